@@ -1,0 +1,1 @@
+"""From downloaded bytes to text and metadata. Plain functions, free of Django."""
