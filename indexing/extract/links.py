@@ -1,0 +1,84 @@
+"""The addresses that a page points to."""
+
+import re
+from urllib.parse import urljoin, urlsplit
+
+from indexing.extract.extracted import Link
+from indexing.extract.markup import Element, text_of, tidy
+
+MAX_LINKS = 50_000
+MAX_LINK_TEXT = 200
+MAX_URL_LENGTH = 2048
+# A longer wait is a session time-out or a reload, on a page that is meant to be read.
+MAX_REFRESH_SECONDS = 15
+
+_PLAIN_URL = re.compile(r"https?://[a-zA-Z0-9.-]+(?::\d{1,4})?(?:/|$)")
+_CONTROLS = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
+_REFRESH = re.compile(r"\s*(\d{1,9})[\d.]*[;,\s]+(?:url\s*=\s*)?(.+)", re.IGNORECASE | re.DOTALL)
+
+
+class Base:
+    """The address against which others are resolved."""
+
+    def __init__(self, url: str) -> None:
+        self.url = url
+        self.origin = "{}://{}".format(*urlsplit(url))
+
+    def resolve(self, href: str) -> str:
+        """The absolute web address without its fragment, or "" if `href` is not one."""
+        href = href.partition("#")[0].strip()
+        if not href.isprintable():
+            href = _CONTROLS.sub("", href)
+        if not href or len(href) > MAX_URL_LENGTH:
+            return ""
+        # urljoin would cost more than the rest of extraction, and most links do not need it.
+        if href[0] == "/" and href[1:2] != "/" and "/." not in href:
+            return self.origin + href
+        if _PLAIN_URL.match(href):
+            return href
+        try:
+            url = urljoin(self.url, href)
+            parts = urlsplit(url)
+            is_web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            return ""
+        return url if is_web else ""
+
+
+def find_base(root: Element, url: str) -> Base:
+    href = next((tag.get("href") for tag in root.iter("base") if tag.get("href")), "")
+    return Base(Base(url).resolve(href) or url)
+
+
+def find_links(root: Element, base: Base) -> list[Link]:
+    """Each address that may be followed, menus included, with the longest text given for it."""
+    texts: dict[str, str] = {}
+    for tag in root.iter("a", "area", "frame", "iframe"):
+        url = base.resolve(tag.get("href") or tag.get("src") or "")
+        if url and "nofollow" not in tag.get("rel", "").lower():
+            text = text_of(tag, MAX_LINK_TEXT) or _label(tag)
+            texts[url] = max(texts.get(url, ""), text, key=len)
+            if len(texts) == MAX_LINKS:
+                break
+    return [Link(url, text) for url, text in texts.items()]
+
+
+def find_canonical(root: Element, base: Base) -> str:
+    for tag in root.iter("link"):
+        if "canonical" in tag.get("rel", "").lower().split():
+            return base.resolve(tag.get("href", ""))
+    return ""
+
+
+def refresh_target(refresh: str, base: Base) -> str:
+    """Where a value such as "0; url=/new" sends a visitor, if it is a redirect."""
+    match = _REFRESH.match(refresh)
+    if not match or int(match[1]) > MAX_REFRESH_SECONDS:
+        return ""
+    return base.resolve(match[2].strip().strip("'\""))
+
+
+def _label(tag: Element) -> str:
+    """What a screen reader says for a link that has no text."""
+    labels = (part.get("aria-label") or part.get("alt") or part.get("title") for part in tag.iter())
+    return tidy(next(filter(None, labels), ""), MAX_LINK_TEXT)
