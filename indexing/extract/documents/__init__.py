@@ -1,0 +1,1 @@
+"""PDF, Office, OpenDocument, RTF, plain text and XML files."""

@@ -1,0 +1,110 @@
+"""Assembles what a parser process read into one result."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from urllib.parse import urldefrag, urljoin
+
+from indexing.extract import filetypes
+from indexing.extract.dates import parse_date
+from indexing.extract.documents.parts import Part
+from indexing.extract.documents.pool import pool
+from indexing.extract.documents.titles import choose_title, is_junk
+from indexing.extract.extracted import Download, Extracted, Link
+from indexing.extract.language import choose_language
+
+MAX_DESCRIPTION_CHARACTERS = 1000
+MAX_KEYWORDS = 50
+MAX_LINKS = 5000
+
+LIGATURE = re.compile("[\ufb00-\ufb06]")
+SOFT_HYPHEN = re.compile("\xad[ \t]*\r?\n?")
+INVISIBLE = re.compile("[\0\u200b\u2060\ufeff\ud800-\udfff]")
+# Control characters, the private bullets of symbol fonts, dot leaders and lines to write on.
+FILLER = re.compile("[\x01-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffc-\uffff]|(?:[._…=-] ?){5,}")
+LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+PRINTED_ADDRESS = re.compile(r"https?://[^\s<>\"“”()\[\]]+[\w/]")
+
+
+def extract_document(download: Download, kind: str) -> Extracted:
+    """Read a download that `filetypes.sniff` found to be of this kind."""
+    if download.too_large:
+        parts = [Part(problem="too_large")]
+    else:
+        parts = pool.parse(kind, download.body, download.headers.get("content-type", ""))
+    found = Part(file_type=_presumed_type(download, kind))
+    for part in parts:
+        found.update(part)
+    if not (file_type := found["file_type"]):
+        return Extracted(file_type="", mime_type=filetypes.declared_mime_type(download))
+
+    # A later reading of a page, from its scan, replaces the earlier one.
+    pages = {part.get("page", 0): part["text"] for part in parts if part.get("text")}
+    body = tidy("\n".join(pages[number] for number in sorted(pages)))
+    headings = [_one_line(found.get("heading", ""))]
+    if file_type not in ("csv", "xml", "xls", "xlsx", "ods"):
+        headings.append(body[:1000].partition("\n")[0])
+    title = choose_title(
+        _one_line(found.get("title", "")),
+        _one_line(download.link_text),
+        headings,
+        _one_line(filetypes.file_name(download)),
+    )
+    description = _one_line(found.get("description", ""))[:MAX_DESCRIPTION_CHARACTERS]
+    keywords = map(_one_line, re.split("[,;\r\n]", found.get("keywords", "")))
+    published = parse_date(found.get("created", ""))
+    updated = parse_date(found.get("modified", ""))
+    return Extracted(
+        title=title,
+        description="" if description == title or is_junk(description) else description,
+        keywords=list(dict.fromkeys(filter(None, keywords)))[:MAX_KEYWORDS],
+        body=body,
+        language=choose_language(
+            found.get("language") or download.headers.get("content-language", ""),
+            download.url,
+            body or title,
+            download.default_language,
+        ),
+        file_type=file_type,
+        mime_type=filetypes.MIME_TYPES[file_type],
+        published=published,
+        updated=updated,
+        date_source="document properties" if published or updated else "",
+        links=list(_links(parts, body, download.url))[:MAX_LINKS],
+        problem="" if body else found.get("problem", "no_text"),
+    )
+
+
+def _presumed_type(download: Download, kind: str) -> str:
+    """The type of a file until a parser has seen inside it, which it may never do."""
+    if kind in filetypes.MIME_TYPES:
+        return kind
+    claimed = filetypes.claimed_type(download)
+    return claimed if claimed in filetypes.OFFICE_TYPES else ""
+
+
+def tidy(text: str) -> str:
+    """Mend broken words, and keep only the lines that say something."""
+    text = LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
+    text = INVISIBLE.sub("", SOFT_HYPHEN.sub("", text))
+    lines = (" ".join(FILLER.sub(" ", line).split()) for line in text.splitlines())
+    return unicodedata.normalize("NFC", "\n".join(filter(LETTER_OR_DIGIT.search, lines)))
+
+
+def _one_line(text: str) -> str:
+    return tidy(text).replace("\n", " ")
+
+
+def _links(parts: list[Part], body: str, base: str) -> Iterator[Link]:
+    texts: dict[str, str] = {}
+    for address, text in (link for part in parts for link in part.get("links", [])):
+        texts[address] = texts.get(address) or text
+    # A printed address may be cut by the end of its line, so live links are trusted first.
+    for address in [] if texts else PRINTED_ADDRESS.findall(body):
+        texts[address] = ""
+    for address, text in texts.items():
+        with suppress(ValueError):
+            url = urldefrag(urljoin(base, address.strip())).url
+            if url.startswith(("http://", "https://")) and url.isprintable() and url != base:
+                yield Link(url, _one_line(text))
