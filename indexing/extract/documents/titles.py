@@ -6,13 +6,15 @@ from collections.abc import Iterable
 MAX_TITLE_CHARACTERS = 250
 MAX_HEADING_CHARACTERS = 160
 
-EXTENSION = r"\.(pdf|do[ct][xm]?|xls[xm]?|pp[ts]x?|od[tsp]|rtf|txt|csv|xml|indd|qx[dp]|wpd|pub|ai|eps|psd?|tiff?|jpe?g|png|html?|tmp|p65|pmd|cdr|dwg|mxd|vsd|fm)"
-FORMAT = r"(?:pdf|docx?|xlsx?|pptx?|rtf|csv|txt)"
-SIZE = r"\d[\d.,]*\s*(?:[kmg]i?b?|bytes|pp|pgs?|pages?)"
+EXTENSION = (
+    r"\.(pdf|do[ct][xm]?|xls[xm]?|pp[ts]x?|od[tsp]|rtf|txt|csv|xml|indd|qx[dp]|wpd|pub|ai|eps|psd?"
+    r"|tiff?|jpe?g|png|html?|tmp|p65|pmd|cdr|dwg|mxd|vsd|fm)"
+)
+FORMAT = r"(pdf|docx?|xlsx?|pptx?|rtf|csv|txt)"
 # "(PDF)", "(12 pp, 2.1 MB, About PDF)", " - PDF", "[Word, 30 KB]"
 FILE_NOTE = re.compile(
-    rf"[(\[](?:(?:{FORMAT}|{SIZE}|word|excel|about pdf|file|format|opens in [\w ]+)\b[\s,;|.-]*)+[)\]]"
-    rf"|[(\[][^()\[\]]*\b\d[\d.,]*\s*(?:[km]b|pp)\b[^()\[\]]*[)\]]|\s[-–|]\s*{FORMAT}$",
+    rf"[(\[](?=[^()\[\]]*(\b{FORMAT}|\d ?([kmg]i?b|pp|pg|pages)|\bopens in)\b)[^()\[\]]*[)\]]"
+    rf"|\((word|excel)\)|\s[-–|]\s*{FORMAT}$",
     re.I,
 )
 MADE_BY_SOFTWARE = re.compile(
