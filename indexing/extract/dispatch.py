@@ -4,7 +4,7 @@ from indexing.extract import filetypes
 from indexing.extract.documents.document import extract_document
 from indexing.extract.extracted import Download, Extracted
 from indexing.extract.html import extract_html
-from indexing.extract.robots import robots_directives
+from indexing.extract.metadata import robots_directives
 
 
 def extract(download: Download) -> Extracted:

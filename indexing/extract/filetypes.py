@@ -5,9 +5,8 @@ from email.message import Message
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
-from w3lib.encoding import html_to_unicode
-
 from indexing.extract.extracted import Download
+from indexing.extract.markup import decode
 
 MIME_TYPES = {
     "pdf": "application/pdf",
@@ -58,8 +57,7 @@ def sniff(download: Download) -> str:
         return "pdf"
     if start.lstrip().startswith(b"{\\rtf"):
         return "rtf"
-    _, text = html_to_unicode(download.headers.get("content-type"), start)
-    return _type_of_text(text, download)
+    return _type_of_text(decode(start, download.headers.get("content-type", "")), download)
 
 
 def _type_of_text(text: str, download: Download) -> str:

@@ -3,8 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from contextlib import suppress
-from urllib.parse import urldefrag, urljoin
 
 from indexing.extract import filetypes
 from indexing.extract.dates import parse_date
@@ -13,16 +11,16 @@ from indexing.extract.documents.pool import pool
 from indexing.extract.documents.titles import choose_title, is_junk
 from indexing.extract.extracted import Download, Extracted, Link
 from indexing.extract.language import choose_language
+from indexing.extract.links import MAX_LINK_TEXT, MAX_LINKS, Base
+from indexing.extract.markup import tidy
 
-MAX_DESCRIPTION_CHARACTERS = 1000
+MAX_PROPERTY_CHARACTERS = 1000
 MAX_KEYWORDS = 50
-MAX_LINKS = 5000
 
 LIGATURE = re.compile("[\ufb00-\ufb06]")
 SOFT_HYPHEN = re.compile("\xad[ \t]*\r?\n?")
-INVISIBLE = re.compile("[\0\u200b\u2060\ufeff\ud800-\udfff]")
-# Control characters, the private bullets of symbol fonts, dot leaders and lines to write on.
-FILLER = re.compile("[\x01-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffc-\uffff]|(?:[._…=-] ?){5,}")
+# The private bullets of symbol fonts, unmapped glyphs, dot leaders and lines to write on.
+FILLER = re.compile("[\\ue000-\\uf8ff\\ufffc-\\uffff]|(?:[._…=-] ?){5,}")
 LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 PRINTED_ADDRESS = re.compile(r"https?://[^\s<>\"“”()\[\]]+[\w/]")
 
@@ -41,7 +39,7 @@ def extract_document(download: Download, kind: str) -> Extracted:
 
     # A later reading of a page, from its scan, replaces the earlier one.
     pages = {part.get("page", 0): part["text"] for part in parts if part.get("text")}
-    body = tidy("\n".join(pages[number] for number in sorted(pages)))
+    body = mend("\n".join(pages[number] for number in sorted(pages)))
     headings = [_one_line(found.get("heading", ""))]
     if file_type not in ("csv", "xml", "xls", "xlsx", "ods"):
         headings.append(body[:1000].partition("\n")[0])
@@ -51,7 +49,7 @@ def extract_document(download: Download, kind: str) -> Extracted:
         headings,
         _one_line(filetypes.file_name(download)),
     )
-    description = _one_line(found.get("description", ""))[:MAX_DESCRIPTION_CHARACTERS]
+    description = _one_line(found.get("description", ""))
     keywords = map(_one_line, re.split("[,;\r\n]", found.get("keywords", "")))
     published = parse_date(found.get("created", ""))
     updated = parse_date(found.get("modified", ""))
@@ -84,19 +82,19 @@ def _presumed_type(download: Download, kind: str) -> str:
     return claimed if claimed in filetypes.OFFICE_TYPES else ""
 
 
-def tidy(text: str) -> str:
+def mend(text: str) -> str:
     """Mend broken words, and keep only the lines that say something."""
     text = LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
-    text = INVISIBLE.sub("", SOFT_HYPHEN.sub("", text))
-    lines = (" ".join(FILLER.sub(" ", line).split()) for line in text.splitlines())
+    lines = map(tidy, FILLER.sub(" ", SOFT_HYPHEN.sub("", text)).splitlines())
     return unicodedata.normalize("NFC", "\n".join(filter(LETTER_OR_DIGIT.search, lines)))
 
 
-def _one_line(text: str) -> str:
-    return tidy(text).replace("\n", " ")
+def _one_line(text: str, limit: int = MAX_PROPERTY_CHARACTERS) -> str:
+    return tidy(mend(text), limit)
 
 
-def _links(parts: list[Part], body: str, base: str) -> Iterator[Link]:
+def _links(parts: list[Part], body: str, own_url: str) -> Iterator[Link]:
+    base = Base(own_url)
     texts: dict[str, str] = {}
     for address, text in (link for part in parts for link in part.get("links", [])):
         texts[address] = texts.get(address) or text
@@ -104,7 +102,5 @@ def _links(parts: list[Part], body: str, base: str) -> Iterator[Link]:
     for address in [] if texts else PRINTED_ADDRESS.findall(body):
         texts[address] = ""
     for address, text in texts.items():
-        with suppress(ValueError):
-            url = urldefrag(urljoin(base, address.strip())).url
-            if url.startswith(("http://", "https://")) and url.isprintable() and url != base:
-                yield Link(url, _one_line(text))
+        if (url := base.resolve(address)) not in ("", own_url):
+            yield Link(url, _one_line(text, MAX_LINK_TEXT))

@@ -1,7 +1,7 @@
 """Word, Excel, PowerPoint and OpenDocument files, in their two containers."""
 
 import io
-import re
+import struct
 from collections.abc import Iterator
 from contextlib import suppress
 from zipfile import ZipFile
@@ -26,7 +26,6 @@ OLE_STREAMS = {
 }
 OPEN_DOCUMENT_TYPES = ("odt", "ods", "odp")
 ODF_TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
-LOCKED_ERROR = re.compile("encrypt|password", re.I)
 
 
 def read_zip(body: bytes) -> Iterator[Part]:
@@ -70,7 +69,9 @@ def read_ole(body: bytes) -> Iterator[Part]:
     if file_type:
         with suppress(OSError, LookupError, ValueError, OverflowError):
             yield _ole_properties(container.get_metadata())
-        yield from _read_microsoft(body, file_type)
+        yield from (
+            _read_xls(body, container) if file_type == "xls" else _read_microsoft(body, file_type)
+        )
 
 
 def _ole_properties(metadata: olefile.OleMetadata) -> Part:
@@ -90,14 +91,7 @@ def _ole_properties(metadata: olefile.OleMetadata) -> Part:
 
 
 def _read_microsoft(body: bytes, file_type: str) -> Iterator[Part]:
-    try:
-        if file_type == "xls":  # office-oxide drops some kinds of cell from old workbooks
-            yield from _read_xls(body)
-            return
-        document = office_oxide.Document.from_bytes(body, file_type)  # type: ignore[arg-type]
-    except (office_oxide.OfficeOxideError, xlrd.XLRDError) as error:
-        yield Part(problem="locked" if LOCKED_ERROR.search(str(error)) else "unreadable")
-        return
+    document = office_oxide.Document.from_bytes(body, file_type)  # type: ignore[arg-type]
     text = document.plain_text()
     if file_type == "xlsx":
         yield Part(text=text, heading=_sheet_heading(text))
@@ -112,7 +106,7 @@ def _read_microsoft(body: bytes, file_type: str) -> Iterator[Part]:
     )
 
 
-def _read_xls(body: bytes) -> Iterator[Part]:
+def _read_xls(body: bytes, container: olefile.OleFileIO) -> Iterator[Part]:
     book = xlrd.open_workbook(file_contents=body, ragged_rows=True, ignore_workbook_corruption=True)
     lines = []
     for sheet in book.sheets():
@@ -121,6 +115,20 @@ def _read_xls(body: bytes) -> Iterator[Part]:
             lines.append("\t".join(_cell_text(cell, book.datemode) for cell in row))
     text = "\n".join(lines)
     yield Part(text=text, heading=_sheet_heading(text))
+    if container.exists("Workbook"):
+        labels = _chart_labels(container.openstream("Workbook").read())
+        yield Part(page=1, text="\n".join(dict.fromkeys(labels)))
+
+
+def _chart_labels(workbook: bytes) -> Iterator[str]:
+    """Charts keep their labels in records that xlrd skips."""
+    start = 0
+    while start + 4 < len(workbook):
+        kind, size = struct.unpack_from("<HH", workbook, start)
+        record = workbook[start + 4 : start + 4 + size]
+        if kind == xlrd.biffh.XL_LABEL:
+            yield xlrd.biffh.unpack_unicode(record, 6)
+        start += 4 + size
 
 
 def _cell_text(cell: xlrd.sheet.Cell, date_mode: int) -> str:
@@ -158,11 +166,17 @@ def _read_open_document(archive: ZipFile) -> Iterator[Part]:
 
 
 def _open_document_text(root: etree._Element) -> str:
-    # Deleted passages, reviewers' comments and the placeholders of fields are not the document.
+    # Deleted passages and the placeholders of fields are not the document.
     unread = ("tracked-changes", "note-citation", "page-number", "page-count", "sheet-name")
     etree.strip_elements(
-        root, "{*}annotation", "{*}binary-data", *(ODF_TEXT + t for t in unread), with_tail=False
+        root,
+        *("{*}binary-data", "{*}creator", "{http://purl.org/dc/elements/1.1/}date"),
+        *(ODF_TEXT + name for name in unread),
+        with_tail=False,
     )
+    # Footnotes and comments go to the end, so that they do not split their sentences.
+    for note in list(root.iter(f"{ODF_TEXT}note", "{*}annotation")):
+        root[-1].extend(note)
     for gap in root.iter(f"{ODF_TEXT}s", f"{ODF_TEXT}tab", f"{ODF_TEXT}line-break"):
         gap.text = " "
     for paragraph in root.iter(f"{ODF_TEXT}p", f"{ODF_TEXT}h"):

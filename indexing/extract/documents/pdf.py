@@ -37,13 +37,7 @@ OCR_PIXELS = 2600  # on the longer side: about 240 dots an inch on letter paper
 
 
 def read(body: bytes) -> Iterator[Part]:
-    try:
-        document = pdfium.PdfDocument(body[body.find(b"%PDF-") :])
-    except pdfium.PdfiumError as error:
-        locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
-        yield Part(problem="locked" if locked else "unreadable")
-        return
-    with closing(document):
+    with closing(pdfium.PdfDocument(body[body.find(b"%PDF-") :])) as document:
         yield _properties(document)
         scans = []
         for number in range(len(document)):
@@ -65,6 +59,7 @@ def _properties(document: pdfium.PdfDocument) -> Part:
         title=value(b"Title"),
         description=value(b"Subject"),
         keywords=value(b"Keywords"),
+        language=_string(raw.FPDFCatalog_GetLanguage, document, encoding="utf-16-le"),
         created=_iso_date(value(b"CreationDate")),
         modified=_iso_date(value(b"ModDate")),
     )
@@ -72,9 +67,10 @@ def _properties(document: pdfium.PdfDocument) -> Part:
 
 def _string(getter: Callable[..., int], *arguments: Any, encoding: str) -> str:
     """Call a PDFium getter twice: for the size of its answer, then for the answer."""
-    buffer = ctypes.create_string_buffer(getter(*arguments, None, 0))
-    getter(*arguments, buffer, len(buffer))
-    return buffer.raw.decode(encoding, "ignore").rstrip("\0")
+    size = getter(*arguments, None, 0)
+    buffer = (ctypes.c_ushort * size)()
+    getter(*arguments, buffer, size)
+    return bytes(buffer).decode(encoding, "ignore").rstrip("\0")
 
 
 def _iso_date(text: str) -> str:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from lxml import etree
-from w3lib.encoding import html_to_unicode
 
 from indexing.extract.documents.parts import Part
+from indexing.extract.markup import decode
 
 
 def read_text(body: bytes, content_type: str) -> Iterator[Part]:
-    yield Part(text=html_to_unicode(content_type, body)[1])
+    yield Part(text=decode(body, content_type))
 
 
 def read_xml(body: bytes) -> Iterator[Part]:

@@ -4,8 +4,10 @@ It ends when its parent does, because the pipes close.
 """
 
 import json
+import logging
 import os
 import pickle
+import re
 import resource
 import signal
 import sys
@@ -15,6 +17,9 @@ from contextlib import suppress
 from indexing.extract.documents import limits, office, pdf, plain, rtf
 from indexing.extract.documents.parts import Part
 
+logger = logging.getLogger(__name__)
+
+LOCKED_ERROR = re.compile("encrypt|password|security scheme", re.I)
 BINARY_READERS = {
     "pdf": pdf.read,
     "zip": office.read_zip,
@@ -38,8 +43,9 @@ def read(kind: str, body: bytes, content_type: str) -> Iterator[Part]:
                 return
     except MemoryError:
         yield Part(problem="too_large")
-    except Exception:  # each library has its own errors for a damaged file
-        yield Part(problem="unreadable")
+    except Exception as error:  # each library has its own errors for a bad file
+        logger.warning("Could not read a file of kind %s: %r", kind, error)
+        yield Part(problem="locked" if LOCKED_ERROR.search(str(error)) else "unreadable")
 
 
 def serve() -> None:

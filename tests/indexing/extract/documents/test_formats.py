@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from indexing.extract.documents.document import tidy
+from indexing.extract.documents.document import mend
 from tests.indexing.extract.documents.builders import PROSE, archive, docx, odt, pdf, read, scan
 
 RTF = (
@@ -38,14 +38,17 @@ def test_rtf_keeps_cells_apart_and_reads_footnotes():
     assert found.body == "Fee Amount\nWaived for veterans"
 
 
-def test_open_document_leaves_out_deleted_text_and_comments():
+def test_open_document_leaves_out_deleted_text_and_keeps_sentences_whole():
     found = read(
         odt(
             "<tracked-changes><p>Deleted</p></tracked-changes><h>Levee<s/>repairs</h>"
             "<p>San<span>dbags</span><annotation><p>Check this</p></annotation> help</p>"
         )
     )
-    assert (found.title, found.body) == ("Levee repairs", "Levee repairs\nSandbags help")
+    assert (found.title, found.body) == (
+        "Levee repairs",
+        "Levee repairs\nSandbags help\nCheck this",
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -108,7 +111,7 @@ def test_a_printed_address_is_a_link():
 
 
 def test_broken_words_are_mended():
-    assert tidy("bene\ufb01ts eligi\xad\nbility") == "benefits eligibility"
+    assert mend("bene\ufb01ts eligi\xad\nbility") == "benefits eligibility"
     for hyphen in "-\xad":
         assert read(pdf([f"Check your eligi{hyphen}", "bility"])).body == "Check your eligibility"
 

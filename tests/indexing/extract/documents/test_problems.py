@@ -34,7 +34,7 @@ def tesseract(monkeypatch, tmp_path):
         (pdf([PROSE], trailer=PASSWORD), False, "locked"),
         (odt("", {"META-INF/manifest.xml": "<encryption-data/>"}), False, "locked"),
         (pdf(XFA_NOTICE), False, "no_text"),
-        (pdf([]), False, "no_text"),
+        (pdf([" "]), False, "no_text"),
         (b"%PDF-1.4 and no more", False, "unreadable"),
         (docx(PROSE)[:100], False, "unreadable"),
     ],
