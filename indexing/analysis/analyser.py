@@ -16,11 +16,12 @@ UNSPACED = (
 _INDIC = "\u0900-\u0963\u0970-\u0de5"  # Their vowel signs are not letters to `re`.
 _WORD = re.compile(rf"[{UNSPACED}]|\d+(?:\.\d+)*|(?:[^\W\d_{UNSPACED}]|[{_INDIC}])+")
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
-_DOTTED = re.compile(r"(?<![\w.])[a-z](?:\.[a-z])+\b(?!\.\w)")
-_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+# A dot between single letters, or a comma between thousands.
+_INNER_PUNCTUATION = re.compile(r"\.(?<=\b[a-z]\.)(?=[a-z]\b)|,(?<=\d,)(?=\d{3}(?!\d))")
 _ELISION = re.compile(r"\b([cdjlmnst]|\w*qu|\w*ll|un)['’]", re.IGNORECASE)
 _ELIDING_LANGUAGES = {"ca", "fr", "it"}
-_APOSTROPHES = "'’‘ʼʻ`´"
+_APOSTROPHES = "’‘ʼʻ´"
 # Accents (but й is a letter of its own), Hebrew and Arabic vowel points, invisible characters.
 _MARKS = re.compile(
     "(?!(?<=и)\u0306)[\u0300-\u036f\u0591-\u05bd\u0640\u064b-\u0652\u00ad\u200c\u200d\ufeff]"
@@ -31,18 +32,26 @@ _PLAIN = str.maketrans(_LETTERS | dict.fromkeys(_APOSTROPHES + "™", ""))
 
 def fold(text: str) -> str:
     """Remove the differences that searchers do not type: case, accents and apostrophes."""
-    if text.isascii():
-        return text.lower().replace("'", "").replace("`", "")
-    apart = unicodedata.normalize("NFKD", text.casefold().translate(_PLAIN)).lower()
+    if not text.isascii():
+        text = _NOT_ASCII.sub(_fold_run, text)
+    return text.lower().replace("'", "").replace("`", "")
+
+
+def _fold_run(run: re.Match[str]) -> str:
+    apart = unicodedata.normalize("NFKD", run[0].casefold().translate(_PLAIN))
     return unicodedata.normalize("NFC", _MARKS.sub("", apart))
+
+
+def normalise(text: str, language: str) -> str:
+    """Folded text, with `F.O.I.A.` and `1,000` closed up and `l'école` parted."""
+    if language in _ELIDING_LANGUAGES:
+        text = _ELISION.sub(r"\1 ", text)
+    return _INNER_PUNCTUATION.sub("", fold(text))
 
 
 def words(text: str, language: str) -> list[str]:
     """Folded words in order. Letters part from digits, so `I-9`, `i9` and `i 9` are alike."""
-    if language in _ELIDING_LANGUAGES:
-        text = _ELISION.sub(r"\1 ", text)
-    text = _THOUSANDS.sub("", fold(text))
-    return _WORD.findall(_DOTTED.sub(lambda acronym: acronym[0].replace(".", ""), text))
+    return _WORD.findall(normalise(text, language))
 
 
 def terms(text: str, language: str) -> list[str]:

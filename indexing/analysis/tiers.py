@@ -30,14 +30,14 @@ def term_lists(
     lengths, entries = unpack(packed)
     weights = entries["counts"] @ (_FIELD_WEIGHTS / (0.4 + 0.6 * lengths / _TYPICAL_LENGTHS))
     tiers = np.digitize(weights, _TIER_FLOORS)
-    lists = [
-        entries["key"][tiers == tier].astype(">u4").tobytes().hex(" ", 4).split()
-        for tier in range(len(TIERS))
-    ]
+    lists = {
+        name: entries["key"][tiers == tier].astype(">u4").tobytes().hex(" ", 4).split()
+        for tier, name in enumerate(TIERS)
+    }
     return [
         {
             name: terms[at : at + MAX_TERMS_PER_TIER]
             for name, terms in zip(TIERS, lists, strict=True)
         }
-        for at in range(0, max(1, *map(len, lists)), MAX_TERMS_PER_TIER)
+        for at in range(0, max(1, *map(len, lists.values())), MAX_TERMS_PER_TIER)
     ]

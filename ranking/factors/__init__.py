@@ -1,0 +1,1 @@
+"""One file for each factor of the score. `ranking.score` multiplies them."""

@@ -1,0 +1,93 @@
+"""How well a page's text answers the query: BM25F and its rewards, blended with meaning."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from indexing.analysis.analyser import is_number
+from ranking.query import Query, Terms
+from ranking.term_table import TermTable
+
+SATURATION = 2.5  # BM25's k1, raised to suit weighted counts.
+LENGTH_PENALTY = 0.75  # BM25's b.
+SMALL_WORD_WEIGHT = 0.5
+SYNONYM_WEIGHT = 0.6  # So that the word as typed ranks first.
+ALL_WORDS_REWARD = 0.5
+TOGETHER_REWARD = 0.5
+TITLE_REWARD = 0.3
+NAMED_REWARD = 1.0  # Enough to outweigh file type, age and popularity together.
+MEANING_WEIGHT = 4.5
+NO_WORDS = 0.1  # What a page found by meaning alone starts from; the best by words has 1.
+
+
+@dataclass(frozen=True, slots=True)
+class WordScores:
+    """One value per page."""
+
+    score: np.ndarray
+    named: np.ndarray  # The query is the page's title, or a number in it.
+
+
+def score_words(
+    query: Query, table: TermTable, rarity: Mapping[str, float], field_weights: Sequence[float]
+) -> WordScores:
+    """`rarity` is each term's inverse document frequency, and zero where no page has it."""
+    lengths = table.lengths / np.maximum(table.lengths.mean(axis=0), 1)
+    field_scale = np.asarray(field_weights) / (1 - LENGTH_PENALTY + LENGTH_PENALTY * lengths)
+    weighted = (table.counts @ field_scale[:, :, None])[:, :, 0]
+    saturated = weighted / (weighted + SATURATION)
+
+    terms = [word.term for word in query.words]
+    strength = saturated[:, table.columns(terms)]
+    weights = np.array([rarity[term] for term in terms])
+    for place, word in enumerate(query.words):
+        others = [(o, 1.0) for o in word.spellings] + [(o, SYNONYM_WEIGHT) for o in word.synonyms]
+        for other, discount in others:
+            if other_rarity := _rarity_of_all(other, rarity):
+                theirs = discount * saturated[:, table.columns(other)].min(axis=1)
+                strength[:, place] = np.maximum(strength[:, place], theirs)
+                weights[place] = min(weights[place] or other_rarity, other_rarity)
+
+    small = np.array([word.small for word in query.words])
+    score = strength @ np.where(small, SMALL_WORD_WEIGHT * weights, weights)
+
+    keywords, shares = [word.term for word in query.keywords], _shares(weights[~small])
+    all_words = (strength[:, ~small] > 0) @ shares
+    together = table.together(keywords) @ _shares(np.minimum(shares[:-1], shares[1:]))
+    in_title = table.counts[:, table.columns(keywords), 0] > 0
+    title_share = np.minimum(in_title.sum(axis=1) / np.maximum(table.lengths[:, 0], 1), 1)
+    named = in_title.all(axis=1) & ((title_share == 1) | any(map(is_number, keywords)))
+    if query.codes:
+        named &= (table.counts[:, table.columns(query.codes), 0] > 0).any(axis=1)
+    score *= (
+        1
+        + ALL_WORDS_REWARD * all_words**2
+        + TOGETHER_REWARD * together
+        + TITLE_REWARD * (in_title @ shares) * title_share
+        + NAMED_REWARD * named
+    )
+    return WordScores(score / (score.max() or 1), named)
+
+
+def meaning_factor(words: WordScores, cosines: np.ndarray) -> np.ndarray:
+    """1 for the page nearest in meaning, less for the others. NaN marks a page not embedded."""
+    unknown = np.isnan(cosines)
+    if unknown.all():
+        return np.ones(len(cosines))
+    best_first = np.sort(cosines[~unknown])[::-1]
+    if unknown.any():
+        # A page that awaits its embedding is taken to rank by meaning as it does by words.
+        ahead = (words.score[~unknown] > words.score[unknown, None]).sum(axis=1)
+        cosines = cosines.copy()
+        cosines[unknown] = best_first[np.minimum(ahead, len(best_first) - 1)]
+    return np.where(words.named, 1, np.exp(MEANING_WEIGHT * (cosines - best_first[0])))
+
+
+def _rarity_of_all(terms: Terms, rarity: Mapping[str, float]) -> float:
+    values = [rarity[term] for term in terms]
+    return max(values) if all(values) else 0
+
+
+def _shares(weights: np.ndarray) -> np.ndarray:
+    return weights / (weights.sum() or 1)

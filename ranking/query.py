@@ -1,0 +1,202 @@
+"""What a searcher typed, as words to score and conditions that every result must meet."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import groupby, islice, pairwise, product
+
+from indexing.analysis.analyser import compounds, is_number, is_unspaced, stems, words
+from indexing.analysis.small_words import small_words
+
+MAX_WORDS = 64  # Far above a 255-character question; the rest are ignored.
+MAX_READINGS = 8
+MAX_KEYWORDS = 3  # With more words than this it is a question, whose numbers may be incidental.
+
+Terms = tuple[str, ...]
+Synonyms = tuple[tuple[str, ...], ...]  # Each inner tuple lists expressions that mean the same.
+
+_QUOTES = str.maketrans(dict.fromkeys("“”„«»＂「」", '"'))
+_TOKEN = re.compile(
+    r'(?:(?<![^\s(])(?P<minus>-)(?=["\w]))?'
+    r'(?:"(?P<phrase>[^"]*)"|(?P<operator>site|filetype):(?P<value>[^\s"()]+)|(?P<text>[^\s"]+))',
+    re.IGNORECASE,
+)
+_CODE_LETTERS = re.compile("[a-z]{1,2}")
+_YEAR = re.compile(r"(19|20)\d\d")
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    typed: str
+    term: str
+    small: bool = False
+    # Other ways for a page to say it; each needs all of its terms.
+    spellings: tuple[Terms, ...] = ()
+    synonyms: tuple[Terms, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Need:
+    """Terms that a page must hold and, for a phrase, the exact words in their order."""
+
+    terms: Terms
+    phrase: tuple[str, ...] = ()
+
+
+@dataclass(slots=True)
+class Query:
+    language: str
+    text: str = ""  # Without operators: what the query is about.
+    words: list[Word] = field(default_factory=list)
+    required: list[tuple[Need, ...]] = field(default_factory=list)  # One need of each tuple.
+    excluded: list[Need] = field(default_factory=list)
+    # Form numbers closed up ("i9"), in a keyword query. If any page has one, every result must.
+    codes: list[str] = field(default_factory=list)
+    # Each way of having all the words, given OR and synonyms.
+    readings: list[Terms] = field(default_factory=list)
+    sites: list[str] = field(default_factory=list)
+    excluded_sites: list[str] = field(default_factory=list)
+    filetypes: list[str] = field(default_factory=list)
+    excluded_filetypes: list[str] = field(default_factory=list)
+
+    @property
+    def keywords(self) -> list[Word]:
+        return [word for word in self.words if not word.small]
+
+    @property
+    def terms(self) -> list[str]:
+        """Every term that scoring or a condition may ask about."""
+        groups = [tuple(word.term for word in self.words), tuple(self.codes)]
+        groups += [other for word in self.words for other in word.spellings + word.synonyms]
+        groups += [need.terms for needs in (*self.required, self.excluded) for need in needs]
+        return list(dict.fromkeys(term for group in groups for term in group))
+
+
+def parse(text: str, language: str, synonyms: Synonyms = ()) -> Query:
+    query = Query(language)
+    clauses = _read_operators(text, query)
+    query.text = " ".join(typed for clause in clauses for typed, _ in clause)
+    typed = _typed_words(query.text, language)[:MAX_WORDS]
+    query.words = _with_alternatives(typed, language, synonyms)
+    for clause in clauses:
+        if len(clause) > 1 or clause[0][1]:
+            query.required.append(tuple(_need(*choice, language) for choice in clause))
+    plain = " ".join(clause[0][0] for clause in clauses if len(clause) == 1)
+    if len(query.keywords) <= MAX_KEYWORDS:
+        _require_numbers(plain, query)
+    query.readings = _readings(query, {word for word, _ in _typed_words(plain, language)})
+    return query
+
+
+def _read_operators(text: str, query: Query) -> list[list[tuple[str, bool]]]:
+    """File the operators in `query`. What is left is clauses of (text, quoted) joined by OR."""
+    clauses: list[list[tuple[str, bool]]] = []
+    joining = False
+    for token in _TOKEN.finditer(text.translate(_QUOTES)):
+        typed, quoted = token["phrase"] or token["text"] or "", token["phrase"] is not None
+        if operator := (token["operator"] or "").lower():
+            prefix = "excluded_" if token["minus"] else ""
+            getattr(query, f"{prefix}{operator}s").append(token["value"])
+        elif token["text"] in ("OR", "AND") and clauses:
+            joining = typed == "OR"
+        elif not words(typed, query.language):
+            continue
+        elif token["minus"]:
+            query.excluded.append(_need(typed, quoted, query.language))
+        elif joining:
+            clauses[-1].append((typed, quoted))
+            joining = False
+        else:
+            clauses.append([(typed, quoted)])
+    return clauses
+
+
+def _need(text: str, quoted: bool, language: str) -> Need:
+    parts = words(text, language)
+    if quoted:
+        return Need(tuple(stems(parts, language)), tuple(parts))
+    return Need(_terms_of(text, language) + tuple(_codes(parts, language)))
+
+
+def _typed_words(text: str, language: str) -> list[tuple[str, str]]:
+    """Words with their terms. In a script without spaces, each pair of characters is a word."""
+    found: list[str] = []
+    for chunk in text.split():
+        for unspaced, group in groupby(words(chunk, language), is_unspaced):
+            run = list(group)
+            found += [a + b for a, b in pairwise(run)] if unspaced and len(run) > 1 else run
+    return list(zip(found, stems(found, language), strict=True))
+
+
+def _terms_of(text: str, language: str) -> Terms:
+    typed, small = _typed_words(text, language), small_words(language)
+    return tuple(t for word, t in typed if word not in small) or tuple(t for _, t in typed)
+
+
+def _codes(parts: Sequence[str], language: str) -> Iterator[str]:
+    for first, second in pairwise(parts):
+        letters = second if is_number(first) else first
+        small = len(letters) > 1 and letters in small_words(language)
+        if is_number(first) != is_number(second) and not small and _CODE_LETTERS.fullmatch(letters):
+            yield from compounds([first, second], language)
+
+
+def _with_alternatives(typed: list[tuple[str, str]], language: str, sets: Synonyms) -> list[Word]:
+    parts, typed_terms = [word for word, _ in typed], tuple(term for _, term in typed)
+    small = [word in small_words(language) for word in parts]
+    if all(small):
+        small = [False] * len(parts)
+    spellings: list[list[Terms]] = [[] for _ in parts]
+    for at, (first, second) in enumerate(pairwise(parts)):
+        if len(first) == 1 and is_number(second):
+            small[at] = False  # The "I" of "I-9" is no pronoun.
+        if not (small[at] or small[at + 1] or is_number(first) or is_number(second)):
+            for joined in compounds([first, second], language):  # "child care" finds "childcare".
+                spellings[at].append((joined,))
+                spellings[at + 1].append((joined,))
+    synonyms: list[list[Terms]] = [[] for _ in parts]
+    table = _synonym_table(sets, language)
+    for at, term in enumerate(typed_terms):
+        for expression, others in table.get(term, ()):
+            if typed_terms[at : at + len(expression)] == expression:
+                for place in range(at, at + len(expression)):
+                    synonyms[place] += others
+    return [
+        Word(parts[at], term, small[at], tuple(spellings[at]), tuple(synonyms[at]))
+        for at, term in enumerate(typed_terms)
+    ]
+
+
+@lru_cache(maxsize=256)
+def _synonym_table(sets: Synonyms, language: str) -> dict[str, list[tuple[Terms, list[Terms]]]]:
+    """By first term: each expression, with the terms of those that mean the same."""
+    table: dict[str, list[tuple[Terms, list[Terms]]]] = {}
+    for expressions in sets:
+        needs = {text: _need(text, False, language).terms for text in expressions}
+        for text in expressions:
+            if whole := tuple(term for _, term in _typed_words(text, language)):
+                others = [other for other in needs.values() if other and other != needs[text]]
+                table.setdefault(whole[0], []).append((whole, others))
+    return table
+
+
+def _require_numbers(plain: str, query: Query) -> None:
+    """In a keyword query a number is the point: "form 1041" must not answer with Form 1040."""
+    parts = words(plain, query.language)
+    numbers = set(filter(is_number, parts))
+    for word in query.words:
+        if word.typed in numbers and not _YEAR.fullmatch(word.typed):
+            query.required.append((Need((word.term,)), *map(Need, word.synonyms)))
+    if not any(word.synonyms for word in query.words):
+        query.codes = list(_codes(parts, query.language))
+
+
+def _readings(query: Query, plain: Iterable[str]) -> list[Terms]:
+    choices: list[list[Terms]] = [[need.terms for need in needs] for needs in query.required]
+    keywords = [word for word in query.keywords if word.typed in plain]
+    for synonyms, group in groupby(keywords, lambda word: word.synonyms):
+        choices.append([tuple(word.term for word in group), *synonyms])
+    combinations = islice(product(*choices), MAX_READINGS)
+    readings = (tuple(dict.fromkeys(sum(combination, ()))) for combination in combinations)
+    return [reading for reading in dict.fromkeys(readings) if reading]
