@@ -52,9 +52,8 @@ def serve() -> None:
     with suppress(ValueError):  # refused where a lower limit is in force, and on macOS
         resource.setrlimit(resource.RLIMIT_AS, (limits.MAX_MEMORY_BYTES,) * 2)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    # Left unhandled, these signals end the process even inside a native library.
+    # Left unhandled, the alarm ends the process even inside a native library.
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     # Libraries print warnings, which must not be taken for replies.
     replies = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
@@ -68,5 +67,5 @@ def serve() -> None:
 
 
 if __name__ == "__main__":
-    with suppress(EOFError):
+    with suppress(EOFError, BrokenPipeError):
         serve()
