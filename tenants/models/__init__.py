@@ -1,0 +1,32 @@
+from tenants.models.agency import Agency, Membership
+from tenants.models.audit import AuditEntry
+from tenants.models.best_bets import BestBet, BestBetLink
+from tenants.models.curation import Alert, RoutedQuery, Synonym
+from tenants.models.owned import Owned, Role, Setting
+from tenants.models.scope import Collection, Domain
+from tenants.models.site import SearchSite, SiteLink
+from tenants.models.sources import Source, Type
+from tenants.models.takedown import Takedown
+from tenants.models.user import User
+
+__all__ = [
+    "Agency",
+    "Alert",
+    "AuditEntry",
+    "BestBet",
+    "BestBetLink",
+    "Collection",
+    "Domain",
+    "Membership",
+    "Owned",
+    "Role",
+    "RoutedQuery",
+    "SearchSite",
+    "Setting",
+    "SiteLink",
+    "Source",
+    "Synonym",
+    "Takedown",
+    "Type",
+    "User",
+]

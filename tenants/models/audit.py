@@ -1,0 +1,31 @@
+from django.db import models
+
+from tenants.models.agency import Agency
+from tenants.models.owned import Owned
+
+
+class AuditEntry(Owned):
+    """Who changed what. It holds text, so that it outlasts the user and the thing changed."""
+
+    agency = models.ForeignKey(Agency, models.CASCADE, null=True, related_name="+")
+    at = models.DateTimeField("when", auto_now_add=True)
+    actor = models.CharField("who", max_length=300)
+    subject = models.TextField("what")
+    change = models.TextField()
+
+    class Meta:
+        ordering = ["-id"]
+        verbose_name = "change"
+
+    def __str__(self) -> str:
+        return f"{self.subject}: {self.change}"
+
+    @classmethod
+    def record(cls, actor: object, row: models.Model, change: str) -> None:
+        """Note a change to `row` by `actor`: a user, or the name of a command or key."""
+        cls.objects.create(
+            agency_id=row.owning_agency_id if isinstance(row, Owned) else None,
+            actor=str(actor),
+            subject=f"{str(row._meta.verbose_name).capitalize()} “{row}”",
+            change=change,
+        )
