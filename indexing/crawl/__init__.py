@@ -1,0 +1,1 @@
+"""Runs: planning them, doing their visits, and settling what they found."""

@@ -1,0 +1,20 @@
+from indexing.models.crawl import Crawl, Visit
+from indexing.models.crawler import Crawler, Website
+from indexing.models.host import Host, RobotsFile
+from indexing.models.index import IndexChange, LongPage
+from indexing.models.mail import OutgoingMail
+from indexing.models.page import Content, Page
+
+__all__ = [
+    "Content",
+    "Crawl",
+    "Crawler",
+    "Host",
+    "IndexChange",
+    "LongPage",
+    "OutgoingMail",
+    "Page",
+    "RobotsFile",
+    "Visit",
+    "Website",
+]
