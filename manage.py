@@ -1,0 +1,4 @@
+#!/usr/bin/env python
+from searchgov.cli import main
+
+main()

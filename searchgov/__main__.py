@@ -1,0 +1,3 @@
+from searchgov.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The Admin Center. Importing a module registers its screens."""

@@ -1,0 +1,1 @@
+"""What `searchgov up` runs when the operator brings no servers of their own."""

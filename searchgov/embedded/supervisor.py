@@ -1,0 +1,151 @@
+"""Starts child processes, restarts one that dies, and leaves none behind."""
+
+import ctypes
+import fcntl
+import logging
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+import psutil
+from django.core.management import CommandError
+
+from searchgov.embedded.data_folder import DataFolder
+
+log = logging.getLogger(__name__)
+
+START_SECONDS = 120
+PR_SET_PDEATHSIG = 1
+
+
+@dataclass
+class Service:
+    name: str
+    command: Sequence[str | Path]
+    is_ready: Callable[[], bool] = lambda: True
+    environment: dict[str, str] = field(default_factory=dict)
+    options: dict[str, Any] = field(default_factory=dict)  # for Popen
+    stop_signal: int = signal.SIGTERM
+    stop_seconds: float = 10
+
+
+def free_port(preferred: int = 0) -> int:
+    with socket.socket() as probe:
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            probe.bind(("127.0.0.1", preferred))
+        except OSError:
+            probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Supervisor:
+    """Holds the data folder while it is entered, and stops its children when it is left."""
+
+    def __init__(self, folder: DataFolder) -> None:
+        self.folder = folder
+        self._children: dict[str, tuple[Service, subprocess.Popen]] = {}
+
+    def __enter__(self) -> Self:
+        self._lock = (self.folder.path / "lock").open("w")
+        try:
+            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise CommandError(f"searchgov is already running on {self.folder.path}.") from None
+        (self.folder.path / "logs").mkdir(exist_ok=True)
+        self._kill_leftovers()  # of a supervisor that was killed
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        for service, process in reversed(self._children.values()):
+            process.send_signal(service.stop_signal)
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(service.stop_seconds)
+            self._kill_leftovers(service.name)
+        self._lock.close()
+
+    def start(self, service: Service) -> None:
+        process = self._spawn(service)
+        deadline = time.monotonic() + START_SECONDS
+        while not service.is_ready():
+            if process.poll() is not None or time.monotonic() > deadline:
+                said = self._log_file(service).read_text(errors="replace").splitlines()[-10:]
+                raise CommandError("\n".join([f"{service.name} did not start. It said:", *said]))
+            time.sleep(0.05)
+
+    def restart_dead(self) -> None:
+        for service, process in list(self._children.values()):
+            if process.poll() is not None:
+                log.warning("%s ended with code %s; restarting", service.name, process.returncode)
+                self._kill_leftovers(service.name)
+                self._spawn(service)
+
+    def _log_file(self, service: Service) -> Path:
+        return self.folder.path / "logs" / f"{service.name}.log"
+
+    def _spawn(self, service: Service) -> subprocess.Popen:
+        ours = {"SEARCHGOV_DATA_DIR": str(self.folder.path)}
+        with self._log_file(service).open("a") as output:
+            process = subprocess.Popen(
+                service.command,
+                env=os.environ | ours | service.environment,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                start_new_session=True,  # Ctrl-C reaches us alone, and we stop them in order
+                preexec_fn=_on_parent_death(service.stop_signal),
+                **{"cwd": self.folder.path, **service.options},
+            )
+        self._children[service.name] = service, process
+        started = {
+            name: [child.pid, psutil.Process(child.pid).create_time()]
+            for name, (_, child) in self._children.items()
+            if child.returncode is None
+        }
+        self.folder.write("processes", started)
+        return process
+
+    def _kill_leftovers(self, only: str = "") -> None:
+        """Each child leads a session, which all that it started belongs to."""
+        for name, (pid, started) in self.folder.read("processes").items():
+            with suppress(psutil.NoSuchProcess):
+                if psutil.Process(pid).create_time() != started:
+                    continue  # the number now belongs to another program
+            if only in ("", name):
+                _kill_session(pid, started)
+
+
+def _kill_session(leader: int, started: float) -> None:
+    found = []
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, OSError):
+            if os.getsid(process.pid) == leader and started >= psutil.boot_time():
+                found += [process, *process.children(recursive=True)]
+    for process in found:
+        with suppress(psutil.Error):
+            process.kill()
+    deadline = time.monotonic() + 5
+    while time.monotonic() < deadline and any(map(_is_alive, found)):
+        time.sleep(0.02)
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.Error:
+        return False
+
+
+def _on_parent_death(stop_signal: int) -> Callable[[], Any] | None:
+    if sys.platform != "linux":
+        return None  # the next start clears up instead
+    prctl = ctypes.CDLL(None).prctl
+    return lambda: prctl(PR_SET_PDEATHSIG, stop_signal)

@@ -1,0 +1,125 @@
+"""Django's settings, from the environment and the data folder. docs/operations.md lists ours."""
+
+from ipaddress import ip_network
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+from searchgov.embedded.data_folder import DataFolder
+
+env = environ.Env()
+folder = DataFolder()
+PACKAGE = Path(__file__).resolve().parent
+# A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
+ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+
+DATA_DIR = folder.path
+DEBUG = False
+SECRET_KEY = env.str("SEARCHGOV_SECRET_KEY", "") or folder.secrets["django"]
+PUBLIC_URL = env.str("SEARCHGOV_PUBLIC_URL", folder.web_url).rstrip("/")
+ALLOWED_HOSTS = [urlsplit(PUBLIC_URL).hostname, "localhost", "127.0.0.1"]
+RATE_LIMITS = env.str("SEARCHGOV_RATE_LIMITS", "on").lower() != "off"
+
+try:
+    ALLOWED_NETWORKS = [
+        ip_network(cidr.strip(), strict=False)
+        for cidr in env.list("SEARCHGOV_ALLOWED_NETWORKS", default=[])
+    ]
+except ValueError as error:
+    raise ImproperlyConfigured(f"SEARCHGOV_ALLOWED_NETWORKS: {error}") from None
+# `up --demo` opens the demo site's own port to the crawler, and nothing else.
+ALLOWED_ENDPOINTS = env.list("SEARCHGOV_DEMO_ENDPOINT", default=[])
+
+DATABASES = {"default": env.db_url_config(env.str("DATABASE_URL", folder.database_url))}
+DATABASES["default"]["CONN_MAX_AGE"] = None
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+MEILISEARCH_URL = env.str("MEILISEARCH_URL", folder.meilisearch_url).rstrip("/")
+MEILISEARCH_KEY = (
+    env.str("MEILISEARCH_KEY", "") if "MEILISEARCH_URL" in env else folder.secrets["meilisearch"]
+)
+
+if "EMAIL_URL" in env:
+    vars().update(env.email_url("EMAIL_URL"))
+else:
+    EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
+    EMAIL_FILE_PATH = DATA_DIR / "mail"
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = env.str("SEARCHGOV_MAIL_FROM", "searchgov@localhost")
+
+Q_CLUSTER = {
+    "name": "searchgov",
+    "orm": "default",
+    # Two crawl, one writes the index, one embeds, and one is left for mail and the clock.
+    "workers": 5,
+    "poll": 0.1,
+    "timeout": 300,
+    # A task's lease starts when it is prefetched, so it must outlast three tasks.
+    "retry": 1000,
+    "queue_limit": 1,
+    "bulk": 1,
+    # Work is rows, and the clock wakes whatever is unfinished: nothing needs redelivery.
+    "ack_failures": True,
+    "save_limit": -1,
+    "catch_up": False,
+    "log_level": "WARNING",
+}
+
+INSTALLED_APPS = [
+    "searchgov",
+    "ranking",
+    "indexing",
+    "tenants",
+    "searchgov.apps.AdminCenterConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_q",
+    "pgtrigger",
+    "rest_framework",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "searchgov.urls"
+AUTH_USER_MODEL = "tenants.User"
+USE_TZ = True
+TIME_ZONE = "UTC"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True  # so an install has no collectstatic step
+WHITENOISE_MAX_AGE = 3600
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"console": {"class": "logging.StreamHandler"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+}
