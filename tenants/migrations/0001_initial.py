@@ -5,6 +5,7 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+import tenants.branding
 import tenants.languages
 import tenants.models.agency
 import tenants.models.owned
@@ -216,6 +217,56 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "home_url",
+                    tenants.models.owned.WebURLField(
+                        blank=True,
+                        help_text="Where the name and logo on the results page lead.",
+                        max_length=2000,
+                        verbose_name="home page",
+                    ),
+                ),
+                ("logo", models.BinaryField(blank=True, default=b"")),
+                (
+                    "header_colour",
+                    models.CharField(
+                        default="#162e51",
+                        help_text="Behind the name and logo. The text on it turns black or white to suit.",
+                        max_length=7,
+                        validators=[tenants.branding.validate_colour],
+                    ),
+                ),
+                (
+                    "link_colour",
+                    models.CharField(
+                        default="#005ea2",
+                        help_text="For links and buttons. It must be dark enough to read.",
+                        max_length=7,
+                        validators=[tenants.branding.validate_link_colour],
+                    ),
+                ),
+                (
+                    "shows_banner",
+                    models.BooleanField(
+                        default=False,
+                        help_text="“An official website of the United States government”. For federal sites only.",
+                        verbose_name="show the official-site banner",
+                    ),
+                ),
+                (
+                    "has_type_ahead",
+                    models.BooleanField(
+                        default=True, verbose_name="suggest searches while visitors type"
+                    ),
+                ),
+                (
+                    "no_results_message",
+                    models.CharField(
+                        blank=True,
+                        help_text="Shown with the search tips when nothing is found, such as a number to call.",
+                        max_length=500,
+                    ),
+                ),
+                (
                     "title_weight",
                     models.FloatField(
                         default=8,
@@ -362,9 +413,13 @@ class Migration(migrations.Migration):
                 (
                     "place",
                     models.CharField(
-                        choices=[("header", "Header"), ("footer", "Footer")],
+                        choices=[
+                            ("header", "Header"),
+                            ("footer", "Footer"),
+                            ("no_results", "When nothing is found"),
+                        ],
                         default="header",
-                        max_length=6,
+                        max_length=10,
                     ),
                 ),
                 ("title", models.CharField(max_length=100)),
@@ -379,7 +434,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "verbose_name": "header or footer link",
+                "verbose_name": "results page link",
                 "ordering": ["id"],
             },
         ),

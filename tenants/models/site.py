@@ -1,9 +1,11 @@
 import base64
 import secrets
 
+from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 
+from tenants.branding import validate_colour, validate_link_colour
 from tenants.languages import language_choices
 from tenants.models.agency import Agency
 from tenants.models.owned import Setting, WebURLField
@@ -65,6 +67,34 @@ class SearchSite(Setting):
         help_text="Crawled pages in this site's Domains show unless their Source is chosen here.",
     )
 
+    home_url = WebURLField(
+        "home page", blank=True, help_text="Where the name and logo on the results page lead."
+    )
+    logo = models.BinaryField(default=b"", blank=True)  # from branding.clean_logo
+    header_colour = models.CharField(
+        max_length=7,
+        default="#162e51",
+        validators=[validate_colour],
+        help_text="Behind the name and logo. The text on it turns black or white to suit.",
+    )
+    link_colour = models.CharField(
+        max_length=7,
+        default="#005ea2",
+        validators=[validate_link_colour],
+        help_text="For links and buttons. It must be dark enough to read.",
+    )
+    shows_banner = models.BooleanField(
+        "show the official-site banner",
+        default=False,
+        help_text="“An official website of the United States government”. For federal sites only.",
+    )
+    has_type_ahead = models.BooleanField("suggest searches while visitors type", default=True)
+    no_results_message = models.CharField(
+        max_length=500,
+        blank=True,
+        help_text="Shown with the search tips when nothing is found, such as a number to call.",
+    )
+
     title_weight = weight_field("title", 8)
     keywords_weight = weight_field("keywords", 4)
     description_weight = weight_field("description", 4)
@@ -76,24 +106,29 @@ class SearchSite(Setting):
     def __str__(self) -> str:
         return self.name if self.name == self.handle else f"{self.name} ({self.handle})"
 
+    @property
+    def search_url(self) -> str:
+        return f"{settings.PUBLIC_URL}/search?affiliate={self.handle}"
+
 
 class SiteLink(Setting):
-    """A link in the header or footer of the results page."""
+    """A link on the results page."""
 
     class Place(models.TextChoices):
         HEADER = "header"
         FOOTER = "footer"
+        NO_RESULTS = "no_results", "When nothing is found"
 
     agency_path = "site__agency"
 
     site = models.ForeignKey(SearchSite, models.CASCADE, related_name="links")
-    place = models.CharField(max_length=6, choices=Place, default=Place.HEADER)
+    place = models.CharField(max_length=10, choices=Place, default=Place.HEADER)
     title = models.CharField(max_length=100)
     url = WebURLField("address")
 
     class Meta:
         ordering = ["id"]
-        verbose_name = "header or footer link"
+        verbose_name = "results page link"
 
     def __str__(self) -> str:
         return self.title
