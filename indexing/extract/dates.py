@@ -1,12 +1,18 @@
 """Dates as pages, documents, sitemaps and feeds spell them."""
 
 import re
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from dateutil import parser
 
 MAX_DATE_LENGTH = 64
 YEARS = range(1900, 2101)
+
+_LABELLED = r"(?i)\n(?:{})(?: on| el)?:?[ \n]([^\n]{{6,40}})(?=\n|$)"
+UPDATED_LABEL = re.compile(
+    _LABELLED.format("(?:page |date )?(?:last )?(?:updated|modified|revised)|última actualización")
+)
+PUBLISHED_LABEL = re.compile(_LABELLED.format("(?:date )?(?:published|posted)|publicado"))
 
 _US_ZONES = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 _SPANISH_MONTHS = (
@@ -39,6 +45,21 @@ def parse_date(text: str) -> datetime | None:
         return None
     # Zero on a Unix clock is what software writes for "never".
     return date if date.year in YEARS and date.timestamp() != 0 else None
+
+
+def past_date(text: str) -> datetime | None:
+    """A date on which something can have been written."""
+    date = parse_date(text)
+    return date if date and date <= datetime.now(UTC) + timedelta(days=1) else None
+
+
+def labelled_date(text: str, label: re.Pattern[str]) -> datetime | None:
+    """The date on a line of its own such as "Last updated: May 4, 2025".
+
+    A page with several such lines lists other pages, and none of the dates is its own.
+    """
+    found = set(label.findall(f"\n{text}"))
+    return past_date(found.pop()) if len(found) == 1 else None
 
 
 def _read(text: str) -> datetime:

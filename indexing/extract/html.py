@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from urllib.parse import unquote, urlsplit
 
 from indexing.extract import metadata
-from indexing.extract.extracted import Download, Extracted, Problem
+from indexing.extract.dates import PUBLISHED_LABEL, UPDATED_LABEL, labelled_date
+from indexing.extract.extracted import Download, Extracted
 from indexing.extract.language import choose_language, main_language
 from indexing.extract.links import find_base, find_canonical, find_links, refresh_target
 from indexing.extract.main_content import main_content
@@ -21,10 +22,11 @@ _NO_TITLE = re.compile(
     r"(?:untitled(?: document| page)?|new page|document|title)?[\W\d]{0,2}", re.I
 )
 _PLACEHOLDER = re.compile(
-    r"\W*(?:loading|cargando|please wait)\W*$|.*\b(?:enable|requires?|turn on) javascript"
-    r"|.*\bjavascript (?:is |must be )?(?:required|disabled|enabled)",
+    r"^\W*(?:loading|cargando|please wait)\W*$|\b(?:enable|requires?|turn on) javascript"
+    r"|\bjavascript (?:is |must be )?(?:required|disabled|enabled)",
     re.IGNORECASE,
 )
+_EMPTY_APP = "//div[not(*)][@id='app' or @id='root' or @id='__next'][not(normalize-space())]"
 
 
 def extract_html(download: Download) -> Extracted:
@@ -35,8 +37,6 @@ def extract_html(download: Download) -> Extracted:
     rules = robots_directives(
         "\n".join([headers.get("x-robots-tag", ""), *meta.all("robots", PRODUCT_TOKEN)])
     )
-    published, published_source = meta.date(*metadata.PUBLISHED)
-    updated, updated_source = meta.date(*metadata.UPDATED)
     refresh_to = refresh_target(
         meta.first("refresh", limit=None) or headers.get("refresh", ""), base
     )
@@ -44,9 +44,6 @@ def extract_html(download: Download) -> Extracted:
         title=next((title for title in _titles(root, meta, download) if _is_title(title)), ""),
         description=meta.first(*metadata.DESCRIPTION, limit=MAX_DESCRIPTION_LENGTH),
         keywords=meta.items(*metadata.KEYWORDS, separators=",;"),
-        published=published,
-        updated=updated,
-        date_source=updated_source or published_source,
         image_url=base.resolve(meta.first(*metadata.IMAGE, limit=None)),
         audience=meta.first(*metadata.AUDIENCE),
         content_type=meta.first(*metadata.CONTENT_TYPE),
@@ -58,11 +55,8 @@ def extract_html(download: Download) -> Extracted:
         refresh_to="" if refresh_to == download.url else refresh_to,
         noindex="noindex" in rules,
     )
-    has_scripts = next(root.iter("script"), None) is not None
-    page.body, page.has_main = main_content(root, download.keep_selector, download.drop_selector)
-    page.problem = _problem(page.body, has_scripts)
-    if page.problem:
-        page.body = ""
+    _add_text(page, root, download)
+    _add_dates(page, meta)
     tags = (root.get("lang", ""), root.get("xml:lang", ""), *meta.all(*metadata.LANGUAGE))
     page.language = choose_language(
         next(filter(main_language, tags), headers.get("content-language", "")),
@@ -96,11 +90,22 @@ def _is_title(text: str) -> bool:
     return not _NO_TITLE.fullmatch(text)
 
 
-def _problem(text: str, has_scripts: bool) -> Problem:
-    if (
-        has_scripts
-        and len(text) <= MAX_PLACEHOLDER_LENGTH
-        and (not text or _PLACEHOLDER.match(text))
-    ):
-        return "needs_javascript"
-    return "" if text else "no_text"
+def _add_text(page: Extracted, root: Element, download: Download) -> None:
+    has_scripts = next(root.iter("script"), None) is not None
+    page.body, page.has_main = main_content(root, download.keep_selector, download.drop_selector)
+    if has_scripts and len(page.body) <= MAX_PLACEHOLDER_LENGTH:
+        text = "\n".join(line for line in page.body.split("\n") if not _PLACEHOLDER.search(line))
+        if not text or text != page.body or root.xpath(_EMPTY_APP):
+            page.body, page.problem = text, "needs_javascript"
+    elif not page.body:
+        page.problem = "no_text"
+
+
+def _add_dates(page: Extracted, meta: Metadata) -> None:
+    page.published, published_source = meta.date(*metadata.PUBLISHED)
+    page.updated, updated_source = meta.date(*metadata.UPDATED)
+    page.date_source = updated_source or published_source
+    if not page.date_source:
+        page.published = labelled_date(page.body, PUBLISHED_LABEL)
+        page.updated = labelled_date(page.body, UPDATED_LABEL)
+        page.date_source = "text" if page.published or page.updated else ""

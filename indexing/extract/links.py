@@ -1,6 +1,7 @@
 """The addresses that a page points to."""
 
 import re
+from functools import lru_cache
 from urllib.parse import urljoin, urlsplit
 
 from indexing.extract.extracted import Link
@@ -8,11 +9,14 @@ from indexing.extract.markup import Element, text_of, tidy
 
 MAX_LINKS = 50_000
 MAX_LINK_TEXT = 200
+TELLING_LINK_TEXT = 12  # longer than "Download" and "Click here"
 MAX_URL_LENGTH = 2048
 # A longer wait is a session time-out or a reload, on a page that is meant to be read.
 MAX_REFRESH_SECONDS = 15
 
-_PLAIN_URL = re.compile(r"https?://[a-zA-Z0-9.-]+(?::\d{1,4})?(?:/|$)")
+# The shapes of most links: a whole address, or a path with no dot segment, scheme or host.
+_PLAIN_URL = re.compile(r"https?://[a-zA-Z0-9.-]+(?::[1-9]\d{0,3})?(?:/|$)")
+_PLAIN_PATH = re.compile(r"/?(?:[\w%-][^/:?]*(?:/|(?=\?)|$))*+(?:\?.*)?")
 _CONTROLS = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 _REFRESH = re.compile(r"\s*(\d{1,9})[\d.]*[;,\s]+(?:url\s*=\s*)?(.+)", re.IGNORECASE | re.DOTALL)
 
@@ -22,27 +26,36 @@ class Base:
 
     def __init__(self, url: str) -> None:
         self.url = url
-        self.origin = "{}://{}".format(*urlsplit(url))
+        parts = urlsplit(url)
+        self._origin = f"{parts.scheme}://{parts.netloc}"
+        self._folder = self._origin + parts.path.rpartition("/")[0] + "/"
 
     def resolve(self, href: str) -> str:
         """The absolute web address without its fragment, or "" if `href` is not one."""
         href = href.partition("#")[0].strip()
         if not href.isprintable():
-            href = _CONTROLS.sub("", href)
+            href = _CONTROLS.sub("", href).strip()
         if not href or len(href) > MAX_URL_LENGTH:
             return ""
-        # urljoin would cost more than the rest of extraction, and most links do not need it.
-        if href[0] == "/" and href[1:2] != "/" and "/." not in href:
-            return self.origin + href
+        # urljoin would cost more than all the rest of extraction, and few links need it.
         if _PLAIN_URL.match(href):
             return href
-        try:
-            url = urljoin(self.url, href)
-            parts = urlsplit(url)
-            is_web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-        except ValueError:
-            return ""
-        return url if is_web else ""
+        if href[0] == "?":
+            return _join(self.url, href)
+        if _PLAIN_PATH.fullmatch(href):
+            return (self._origin if href[0] == "/" else self._folder) + href
+        return _join(self._folder, href)
+
+
+@lru_cache(maxsize=4096)
+def _join(base_url: str, href: str) -> str:
+    try:
+        url = urljoin(base_url, href)
+        parts = urlsplit(url)
+        is_web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        return ""
+    return url if is_web else ""
 
 
 def find_base(root: Element, url: str) -> Base:
@@ -51,16 +64,23 @@ def find_base(root: Element, url: str) -> Base:
 
 
 def find_links(root: Element, base: Base) -> list[Link]:
-    """Each address that may be followed, menus included, with the longest text given for it."""
-    texts: dict[str, str] = {}
+    """Each address that may be followed, menus included, with the most telling of its texts."""
+    links: dict[str, Link] = {}
+    seen: set[str] = set()
     for tag in root.iter("a", "area", "frame", "iframe"):
-        url = base.resolve(tag.get("href") or tag.get("src") or "")
-        if url and "nofollow" not in tag.get("rel", "").lower():
+        href = tag.get("href") or tag.get("src")
+        # Menus are often written twice, for wide and for narrow screens.
+        if not href or href in seen or "nofollow" in tag.get("rel", "").lower():
+            continue
+        if url := base.resolve(href):
             text = text_of(tag, MAX_LINK_TEXT) or _label(tag)
-            texts[url] = max(texts.get(url, ""), text, key=len)
-            if len(texts) == MAX_LINKS:
+            if url not in links or len(text) > len(links[url].text):
+                links[url] = Link(url, text)
+            if len(text) >= TELLING_LINK_TEXT:
+                seen.add(href)
+            if len(links) == MAX_LINKS:
                 break
-    return [Link(url, text) for url, text in texts.items()]
+    return list(links.values())
 
 
 def find_canonical(root: Element, base: Base) -> str:

@@ -13,6 +13,10 @@ _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\u
 _EARLY_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 
 
+def names(spaced: str) -> frozenset[str]:
+    return frozenset(spaced.split())
+
+
 def decode(body: bytes, content_type: str = "") -> str:
     """Decode as a browser would: by byte-order mark, header, declaration, then a guess."""
     return html_to_unicode(content_type or None, body)[1]

@@ -5,10 +5,10 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from typing import Any
 
-from indexing.extract.dates import parse_date
+from indexing.extract.dates import past_date
 from indexing.extract.markup import Element, tidy
 from indexing.fetch.robots import PRODUCT_TOKEN
 
@@ -86,10 +86,8 @@ class Metadata:
 
     def date(self, *names: str) -> tuple[datetime | None, str]:
         """The first date that has come, and the name that it was given under."""
-        tomorrow = datetime.now(UTC) + timedelta(days=1)
         for name in names:
-            date = parse_date(self.first(name))
-            if date and date <= tomorrow:
+            if date := past_date(self.first(name)):
                 return date, name
         return None, ""
 
@@ -103,10 +101,8 @@ class Metadata:
                 self._values[f"schema:{name}"].append(value)
             elif attribute == "pubdate":
                 self._values["pubdate"].append(value)
-            elif attribute in ("name", "property", "http-equiv"):
-                # A refresh inside <noscript> is for browsers that the site turns away.
-                if name != "refresh" or next(tag.iterancestors("noscript"), None) is None:
-                    self._values[_DUBLIN_CORE.sub("dc.", name)].append(value)
+            elif attribute in ("name", "property", "http-equiv") and not _turns_away(tag, name):
+                self._values[_DUBLIN_CORE.sub("dc.", name)].append(value)
 
     def _read_json_ld(self, source: str) -> None:
         try:
@@ -115,6 +111,11 @@ class Metadata:
                     self._values[f"schema:{name.lower()}"].extend(_strings(value))
         except (ValueError, RecursionError):
             return
+
+
+def _turns_away(tag: Element, name: str) -> bool:
+    """Whether this is a refresh that sends only browsers without JavaScript elsewhere."""
+    return name == "refresh" and next(tag.iterancestors("noscript"), None) is not None
 
 
 def _page_nodes(data: Any) -> Iterator[dict[str, Any]]:

@@ -3,13 +3,11 @@
 import re
 from dataclasses import dataclass, field
 
-from indexing.extract.markup import Element, decode, parse_html, tidy
+from indexing.extract.markup import Element, decode, names, parse_html, tidy
 
 TAG_NAME = "searchgov-site-verification"
 
-_HEAD_ELEMENTS = frozenset(
-    ["html", "head", "title", "base", "link", "meta", "style", "script", "noscript", "template"]
-)
+_HEAD_ELEMENTS = names("html head title base link meta style script noscript template")
 _INERT_ELEMENTS = ("template", "noscript", "svg")
 _HEAD_EDGE = re.compile(r"<(head|/head|body)(?=[\s/>])", re.IGNORECASE)
 _EDGE_MARK = "data-source-tag"

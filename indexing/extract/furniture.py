@@ -1,0 +1,218 @@
+"""Reading text while leaving out a page's furniture: menus, breadcrumbs, banners and footers.
+
+For search, lost text is worse than extra text. So everything is kept, hidden accordions and tabs
+included, except the parts that give a reason to be dropped.
+"""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+
+from lxml import etree
+
+from indexing.extract.markup import Element, names, tidy
+
+# A menu may carry a label, such as "In this section" or "Share this page".
+MAX_LABEL_LENGTH = 30
+MIN_PARAGRAPH_LENGTH = 80
+
+_INLINE = names(
+    "a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd mark nobr q s samp "
+    "small span strike strong sub sup time tt u var wbr"
+)
+_HEADINGS = names("h1 h2 h3 h4 h5 h6")
+_BOXES = names("ul ol div td table p center")
+_LANDMARK_TAGS = names("nav footer search")
+_LANDMARK_ROLES = names("navigation banner contentinfo search menu menubar")
+_MENU_SEPARATORS = names("| · • » › > /")
+_HOME = re.compile(r"(?:https?://[^/]+)?/(?:(?:index|default)\.\w+)?$")
+_HOME_LABELS = names("Home HOME Inicio")
+_JUMP = re.compile(r"\W*(?:skip|jump to|saltar|(?:back |return |go )?(?:to )?top\b)", re.I)
+_BREAK = "\0"
+
+# Words in a class or an id.
+_FURNITURE_NAME = re.compile(
+    r"\b(?:bread ?crumbs?|(?<!card )footer|masthead|navbar|sidenav|skip ?(?:nav|links?)"
+    r"|(?:cookies?|consent) (?:banner|notice|bar|consent)|usa banner|usa identifier)\b"
+)
+_MENU_NAME = re.compile(
+    r"nav(?:igation|bar|s)?\b|menu|sidebar"
+    r"|\b(?:related|social|share|sharing|pagination|pager|toc|toolbar)\b"
+)
+_HEADER_NAME = re.compile(r"(?:^|\. |\b(?:site|usa|global) )header(?: \.|$)")
+
+
+class _Kind(Enum):
+    LANDMARK = auto()  # marked as furniture by the page's author
+    FURNITURE = auto()  # named as furniture
+    MENU = auto()  # furniture if mostly links: a "menu" may be a school's lunch
+    BOX = auto()  # furniture if all links, and placed or laid out as a menu is
+
+
+@dataclass(slots=True)
+class _Part:
+    """An element that may be furniture: where its text lies, and what that is made of."""
+
+    element: Element
+    kind: _Kind
+    start: int
+    end: int = 0
+    prose: int = 0  # characters outside links
+    linked: int = 0  # characters inside links
+    links: int = 0
+    like_a_menu: bool = False  # it links to the home page, or has bars between its links
+
+
+def text_without_furniture(region: Element, whole_page: bool = False) -> str:
+    """One line for each paragraph, heading or cell."""
+    reader = _Reader(region, whole_page)
+    pieces = reader.pieces
+    for part in reader.closed:
+        if reader.is_furniture(part):
+            pieces[part.start : part.end] = [" "] * (part.end - part.start)
+    return "\n".join(filter(None, map(tidy, filter(str.strip, "".join(pieces).split(_BREAK)))))
+
+
+class _Reader:
+    """One pass over a region, which gathers its text and measures its parts."""
+
+    def __init__(self, region: Element, whole_page: bool) -> None:
+        self.whole_page = whole_page
+        self.pieces: list[str] = []
+        self.whole = _Part(region, _Kind.BOX, 0)
+        self.open = [self.whole]
+        self.closed: list[_Part] = []
+        self.link: Element | None = None
+        # Positions in `pieces`; -1 until one is seen.
+        self.title_at = self.heading_at = self.paragraph_at = -1
+        walk = etree.iterwalk(region, events=("start", "end"))
+        for event, element in walk:
+            tag = element.tag
+            if tag not in _INLINE:
+                self.pieces.append(_BREAK)
+            if event == "end":
+                self._leave(element)
+            elif not self._enter(element, tag):
+                walk.skip_subtree()
+
+    def is_furniture(self, part: _Part) -> bool:
+        has_title = part.start <= self.title_at < part.end
+        has_most_prose = part.prose * 2 > self.whole.prose
+        if part.kind is _Kind.LANDMARK:
+            return not (has_title and has_most_prose)  # as when its end tag is missing
+        if has_title:
+            return False
+        if part.kind is _Kind.BOX:
+            all_links = part.links > 1 and part.linked > 2 * part.prose
+            return all_links and (part.like_a_menu or part.end <= self._content_start())
+        # A wrapper may be named for what stands beside the content: "with-sidebar".
+        if has_most_prose and part.prose > MIN_PARAGRAPH_LENGTH:
+            return False
+        if part.kind is _Kind.FURNITURE:
+            return True
+        if part.linked >= part.links * MIN_PARAGRAPH_LENGTH:  # no links, or teasers
+            return False
+        return part.linked > part.prose or (part.links > 1 and part.prose <= MAX_LABEL_LENGTH)
+
+    def _content_start(self) -> int:
+        if not self.whole_page:
+            return -1
+        if self.title_at >= 0:
+            return self.title_at
+        return min((at for at in (self.heading_at, self.paragraph_at) if at >= 0), default=-1)
+
+    def _enter(self, element: Element, tag: str) -> bool:
+        """Take in an element's start, and say whether its content is worth reading."""
+        text = element.text
+        if tag in _HEADINGS:
+            self._note_heading(element, tag)
+        elif element is not self.whole.element and (kind := self._kind(element, tag)):
+            if kind is _Kind.LANDMARK and next(element.iter("h1"), None) is None:
+                return False
+            self.open.append(_Part(element, kind, len(self.pieces)))
+        if tag == "a" and (href := element.get("href")) is not None:
+            if href[:1] == "#" and text and _JUMP.match(text):
+                return False
+            self.link = element
+            self.open[-1].links += 1
+            self.open[-1].like_a_menu |= self._is_menu_link(element, href)
+        if text:
+            if tag in ("a", "span", "sup") and _starts_a_word(element, tag, text):
+                self.pieces.append(" ")
+            self._add(text)
+        return True
+
+    def _leave(self, element: Element) -> None:
+        if element is self.link:
+            self.link = None
+        if element is self.open[-1].element:
+            if element is self.whole.element:
+                return
+            part = self.open.pop()
+            part.end = len(self.pieces)
+            self.closed.append(part)
+            parent = self.open[-1]
+            parent.prose += part.prose
+            parent.linked += part.linked
+            parent.links += part.links
+            # A menu's items may be boxes themselves; a whole menu says nothing of its parent.
+            parent.like_a_menu |= part.like_a_menu and part.links == 1
+        if tail := element.tail:
+            self._add(tail)
+
+    def _add(self, text: str) -> None:
+        self.pieces.append(text)
+        length = len(text.strip())
+        if self.link is not None:
+            self.open[-1].linked += length
+        elif length:
+            self.open[-1].prose += length
+            if self.paragraph_at < 0 and length >= MIN_PARAGRAPH_LENGTH:
+                self.paragraph_at = len(self.pieces)
+
+    def _is_menu_link(self, link: Element, href: str) -> bool:
+        if href == "/" or link.text in _HOME_LABELS:
+            return True
+        # Two links with a bar between them are as likely one form in two languages.
+        is_second = self.whole_page and self.open[-1].links == 2
+        return is_second and (link.tail or "").strip() in _MENU_SEPARATORS
+
+    def _note_heading(self, heading: Element, tag: str) -> None:
+        if self.heading_at < 0:
+            self.heading_at = len(self.pieces)
+        if tag == "h1" and self.title_at < 0:
+            links = (self.link, heading.find(".//a"))
+            is_logo = any(a is not None and _HOME.match(a.get("href", "")) for a in links)
+            self.title_at = -1 if is_logo else len(self.pieces)
+
+    def _kind(self, element: Element, tag: str) -> _Kind | None:
+        if tag in _LANDMARK_TAGS:
+            return _Kind.LANDMARK
+        attributes = element.keys()
+        if "role" in attributes and element.get("role") in _LANDMARK_ROLES:
+            return _Kind.LANDMARK
+        if tag == "header" and self.whole_page:
+            in_content = next(element.iterancestors("article", "section"), None) is not None
+            return None if in_content else _Kind.FURNITURE
+        if ("class" in attributes or "id" in attributes) and tag != "body":
+            name = f"{element.get('class', '')} {element.get('id', '')}"
+            if kind := _kind_by_name(name[:300], self.whole_page):
+                return kind
+        return _Kind.BOX if tag in _BOXES else _Kind.MENU if tag == "aside" else None
+
+
+@lru_cache(maxsize=16384)
+def _kind_by_name(name: str, whole_page: bool) -> _Kind | None:
+    words = re.sub("[-_]+|(?<=[a-z])(?=[A-Z])", " ", " . ".join(name.split())).lower()
+    if _FURNITURE_NAME.search(words) or (whole_page and _HEADER_NAME.search(words)):
+        return _Kind.FURNITURE
+    return _Kind.MENU if _MENU_NAME.search(words) else None
+
+
+def _starts_a_word(element: Element, tag: str, text: str) -> bool:
+    """Whether text that touches what is before it is set apart by style, as a footnote is."""
+    if tag == "sup":
+        return text.isdigit()
+    before = element.getprevious()
+    return before is not None and not before.tail and text[0].isupper()
