@@ -1,9 +1,10 @@
 from django.contrib import admin
-from django.urls import path
+from django.urls import include, path
 
 from searchgov.health import healthz
 
 urlpatterns = [
     path("healthz", healthz),
+    path("accounts/", include("searchgov.accounts.urls")),
     path("admin/", admin.site.urls),
 ]

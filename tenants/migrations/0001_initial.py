@@ -68,6 +68,14 @@ class Migration(migrations.Migration):
                         max_length=64,
                     ),
                 ),
+                (
+                    "requires_second_factor",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Members must set up an authenticator app before they can do anything else.",
+                        verbose_name="require two-step sign-in",
+                    ),
+                ),
                 ("revision", models.UUIDField(default=uuid.uuid4, editable=False)),
             ],
             options={
@@ -402,6 +410,21 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="SignInLink",
+            fields=[
+                ("digest", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("expires_at", models.DateTimeField()),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="SiteLink",
             fields=[
                 (
@@ -638,6 +661,8 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
+                "verbose_name": "member",
+                "ordering": ["agency", "user"],
                 "constraints": [
                     models.UniqueConstraint(
                         models.F("agency"), models.F("user"), name="one_role_per_agency"

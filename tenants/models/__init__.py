@@ -7,7 +7,7 @@ from tenants.models.scope import Collection, Domain
 from tenants.models.site import SearchSite, SiteLink
 from tenants.models.sources import Source, Type
 from tenants.models.takedown import Takedown
-from tenants.models.user import User
+from tenants.models.user import SignInLink, User
 
 __all__ = [
     "Agency",
@@ -23,6 +23,7 @@ __all__ = [
     "RoutedQuery",
     "SearchSite",
     "Setting",
+    "SignInLink",
     "SiteLink",
     "Source",
     "Synonym",

@@ -24,6 +24,11 @@ class Agency(Setting):
         choices=time_zone_choices,
         help_text="Crawl times, best bet dates and reports use this zone.",
     )
+    requires_second_factor = models.BooleanField(
+        "require two-step sign-in",
+        default=False,
+        help_text="Members must set up an authenticator app before they can do anything else.",
+    )
     # Renewed whenever this agency's results may have changed; every cache is keyed on it.
     revision = models.UUIDField(default=uuid.uuid4, editable=False)
 
@@ -50,6 +55,8 @@ class Membership(Owned):
     )
 
     class Meta:
+        verbose_name = "member"
+        ordering = ["agency", "user"]
         constraints = [models.UniqueConstraint("agency", "user", name="one_role_per_agency")]
 
     def __str__(self) -> str:

@@ -1,0 +1,1 @@
+"""Signing in, built on django-allauth."""

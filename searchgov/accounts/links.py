@@ -1,0 +1,31 @@
+"""Sign-in links. One stands in for the password, never for the second factor."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from django.conf import settings
+from django.utils import timezone
+
+from tenants.models import SignInLink, User
+
+LINK_MINUTES = 15
+
+
+def login_link(user: User) -> str:
+    secret = secrets.token_urlsafe(32)
+    expires_at = timezone.now() + timedelta(minutes=LINK_MINUTES)
+    SignInLink.objects.create(user=user, digest=_digest(secret), expires_at=expires_at)
+    # Not reverse(): loading every view would slow the commands that print a link.
+    return f"{settings.PUBLIC_URL}/accounts/link/{secret}/"
+
+
+def redeem(secret: str) -> User | None:
+    """Use the link up. Of requests that race, only the one that deletes the row gets the user."""
+    SignInLink.objects.filter(expires_at__lte=timezone.now()).delete()
+    link = SignInLink.objects.filter(digest=_digest(secret)).select_related("user").first()
+    return link.user if link and link.delete()[0] else None
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,0 +1,1 @@
+"""Logic that admin screens and commands share."""
