@@ -15,6 +15,7 @@ import indexing.models.crawler
 import indexing.verify.coverage
 import tenants.languages
 import tenants.models.owned
+import tenants.models.sources
 
 
 class Migration(migrations.Migration):
@@ -471,6 +472,42 @@ class Migration(migrations.Migration):
                 ("fingerprint", models.BigIntegerField(db_index=True)),
                 ("terms", models.BinaryField()),
             ],
+        ),
+        migrations.CreateModel(
+            name="Record",
+            fields=[
+                (
+                    "page",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="record",
+                        serialize=False,
+                        to="indexing.page",
+                    ),
+                ),
+                (
+                    "ulid",
+                    models.CharField(
+                        default=tenants.models.sources.new_ulid,
+                        editable=False,
+                        max_length=26,
+                        unique=True,
+                        verbose_name="API id",
+                    ),
+                ),
+                ("external_id", models.TextField(db_index=True)),
+                ("title", models.TextField()),
+                ("body", models.TextField(blank=True)),
+                ("locale", models.TextField()),
+                ("user_segment_id", models.TextField(null=True)),
+                ("published", models.DateTimeField(null=True)),
+                ("updated", models.DateTimeField(null=True)),
+                ("received_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.AddField(
             model_name="page",

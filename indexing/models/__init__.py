@@ -4,6 +4,7 @@ from indexing.models.host import Host, RobotsFile
 from indexing.models.index import IndexChange, LongPage
 from indexing.models.mail import OutgoingMail
 from indexing.models.page import Content, Page
+from indexing.models.record import Record
 
 __all__ = [
     "Content",
@@ -14,6 +15,7 @@ __all__ = [
     "LongPage",
     "OutgoingMail",
     "Page",
+    "Record",
     "RobotsFile",
     "Visit",
     "Website",

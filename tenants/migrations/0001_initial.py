@@ -521,6 +521,66 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="ApiKey",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "name",
+                    models.CharField(
+                        help_text="What uses it, such as Course sync.", max_length=150
+                    ),
+                ),
+                (
+                    "can_write",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Otherwise it can only search and read.",
+                        verbose_name="may write",
+                    ),
+                ),
+                ("digest", models.CharField(editable=False, max_length=64, unique=True)),
+                ("ending", models.CharField(editable=False, max_length=4, verbose_name="ends in")),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
+                (
+                    "last_used_at",
+                    models.DateTimeField(editable=False, null=True, verbose_name="last used"),
+                ),
+                (
+                    "revoked_at",
+                    models.DateTimeField(editable=False, null=True, verbose_name="revoked"),
+                ),
+                (
+                    "agency",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="keys",
+                        to="tenants.agency",
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Choose one for a sync job, so that it cannot see or delete anything else.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="keys",
+                        to="tenants.source",
+                        verbose_name="limited to source",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "API key",
+                "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
             name="Synonym",
             fields=[
                 (
@@ -614,6 +674,20 @@ class Migration(migrations.Migration):
                 ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("updated_at", models.DateTimeField(auto_now=True)),
+                (
+                    "stands_for",
+                    models.CharField(
+                        choices=[
+                            ("EXTERNAL_RECORD", "External record"),
+                            ("ARTICLE", "Article"),
+                            ("POST", "Community post"),
+                        ],
+                        default="EXTERNAL_RECORD",
+                        help_text="What unified search calls results of this Type.",
+                        max_length=15,
+                        verbose_name="in a help center",
+                    ),
+                ),
                 (
                     "agency",
                     models.ForeignKey(

@@ -2,6 +2,7 @@ from tenants.models.agency import Agency, Membership
 from tenants.models.audit import AuditEntry
 from tenants.models.best_bets import BestBet, BestBetLink
 from tenants.models.curation import Alert, RoutedQuery, Synonym
+from tenants.models.keys import ApiKey
 from tenants.models.owned import Owned, Role, Setting
 from tenants.models.scope import Collection, Domain
 from tenants.models.site import SearchSite, SiteLink
@@ -12,6 +13,7 @@ from tenants.models.user import SignInLink, User
 __all__ = [
     "Agency",
     "Alert",
+    "ApiKey",
     "AuditEntry",
     "BestBet",
     "BestBetLink",

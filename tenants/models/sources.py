@@ -33,3 +33,16 @@ class Source(Label):
 
 class Type(Label):
     """What kind of content it is, such as "Web page" or "Course"."""
+
+    class StandsFor(models.TextChoices):
+        EXTERNAL_RECORD = "EXTERNAL_RECORD", "External record"
+        ARTICLE = "ARTICLE", "Article"
+        POST = "POST", "Community post"
+
+    stands_for = models.CharField(
+        "in a help center",
+        max_length=15,
+        choices=StandsFor,
+        default=StandsFor.EXTERNAL_RECORD,
+        help_text="What unified search calls results of this Type.",
+    )
