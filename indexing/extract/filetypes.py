@@ -75,9 +75,10 @@ def _type_of_text(text: str, download: Download) -> str:
     if root in HTML_ROOTS:
         return "html"
     claimed = claimed_type(download)
-    if claimed and _extension(download) not in CODE_EXTENSIONS:
-        return claimed if claimed in ("csv", "xml") else "txt"
-    return ""
+    # A picture may open with pages of readable metadata, but never with a readable header.
+    if not claimed or CONTROL_CHARACTER.search(text[:64]):
+        return ""
+    return claimed if claimed in ("csv", "xml") else "txt"
 
 
 def claimed_type(download: Download) -> str:
@@ -86,6 +87,8 @@ def claimed_type(download: Download) -> str:
     mime_type = declared_mime_type(download)
     if extension in MIME_TYPES:
         return extension
+    if extension in CODE_EXTENSIONS:
+        return ""
     if VAGUE_MIME_TYPE.search(mime_type) or mime_type == "text/markdown":
         return "txt" if mime_type.startswith("text/") or not extension else ""
     return next((name for name, known in MIME_TYPES.items() if known == mime_type), "")

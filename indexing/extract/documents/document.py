@@ -16,6 +16,7 @@ from indexing.extract.markup import tidy
 
 MAX_PROPERTY_CHARACTERS = 1000
 MAX_KEYWORDS = 50
+DATA_TYPES = {"csv", "xml", "xls", "xlsx", "ods"}  # their first line is no heading
 
 LIGATURE = re.compile("[\ufb00-\ufb06]")
 SOFT_HYPHEN = re.compile("\xad[ \t]*\r?\n?")
@@ -40,13 +41,11 @@ def extract_document(download: Download, kind: str) -> Extracted:
     # A later reading of a page, from its scan, replaces the earlier one.
     pages = {part.get("page", 0): part["text"] for part in parts if part.get("text")}
     body = mend("\n".join(pages[number] for number in sorted(pages)))
-    headings = [_one_line(found.get("heading", ""))]
-    if file_type not in ("csv", "xml", "xls", "xlsx", "ods"):
-        headings.append(body[:1000].partition("\n")[0])
     title = choose_title(
         _one_line(found.get("title", "")),
         _one_line(download.link_text),
-        headings,
+        _one_line(found.get("heading", "")),
+        "" if file_type in DATA_TYPES else body,
         _one_line(filetypes.file_name(download)),
     )
     description = _one_line(found.get("description", ""))

@@ -69,9 +69,10 @@ def read_ole(body: bytes) -> Iterator[Part]:
     if file_type:
         with suppress(OSError, LookupError, ValueError, OverflowError):
             yield _ole_properties(container.get_metadata())
-        yield from (
-            _read_xls(body, container) if file_type == "xls" else _read_microsoft(body, file_type)
-        )
+    if file_type == "xls":  # xlrd knows the older kinds of workbook too
+        yield from _read_xls(body, container)
+    elif file_type:
+        yield from _read_microsoft(body, file_type)
 
 
 def _ole_properties(metadata: olefile.OleMetadata) -> Part:

@@ -18,6 +18,7 @@ from pypdfium2 import raw
 
 from indexing.extract.documents import limits
 from indexing.extract.documents.parts import Part
+from indexing.extract.documents.titles import is_junk
 
 # What a form shows in place of itself in every viewer but Adobe's.
 VIEWER_NOTICE = re.compile(
@@ -118,23 +119,23 @@ def _heading(letters: pdfium.PdfTextPage) -> str:
     for size, text in lines:
         characters[size] += len(text)
     runs = [
-        (size, " ".join(text for _, text in run))
+        (size, _paragraphs("\n".join(text for _, text in run)))
         for size, run in groupby(lines, key=lambda line: line[0])
     ]
-    runs = [(size, text) for size, text in runs if len(re.findall(r"\w{3,}", text)) > 1]
+    runs = [(size, text) for size, text in runs if not is_junk(text)]
     if not runs:
         return ""
     size, text = max(runs, key=lambda run: run[0])
     is_cover = characters.total() < 400
     stands_out = size > characters.most_common(1)[0][0] * HEADING_SIZE_RATIO
-    return _paragraphs(text) if stands_out or (is_cover and len(characters) > 1) else ""
+    return text if stands_out or (is_cover and len(characters) > 1) else ""
 
 
 def _sized_lines(letters: pdfium.PdfTextPage) -> Iterator[tuple[int, str]]:
     count = min(letters.count_chars(), HEADING_SEARCH_CHARACTERS)
     text = "".join(chr(raw.FPDFText_GetUnicode(letters, index)) for index in range(count))
     matrix = raw.FS_MATRIX()
-    for line in re.finditer(r"\w[^\r\n]*", text):
+    for line in re.finditer(r"\S[^\r\n]*", text):
         raw.FPDFText_GetMatrix(letters, line.start(), matrix)
         size = raw.FPDFText_GetFontSize(letters, line.start()) * math.hypot(matrix.c, matrix.d)
         yield round(size), line[0]

@@ -1,7 +1,9 @@
 """Choosing a title that tells a visitor what a file is."""
 
 import re
-from collections.abc import Iterable
+from itertools import filterfalse
+
+from indexing.extract.markup import tidy
 
 MAX_TITLE_CHARACTERS = 250
 MAX_HEADING_CHARACTERS = 160
@@ -17,9 +19,11 @@ FILE_NOTE = re.compile(
     rf"|\((word|excel)\)|\s[-–|]\s*{FORMAT}$",
     re.I,
 )
-MADE_BY_SOFTWARE = re.compile(
-    rf"^microsoft (office )?\w+ - |{EXTENSION}$|^(https?:|file:|www\.|[a-z]:\\|\\\\|/)"
-    r"|^\S*_\S*$|^untitled\b|^\S+@\S+$",
+# File names, paths, addresses, placeholders and the working names of drafts.
+NOT_FOR_READERS = re.compile(
+    rf"^microsoft (office )?\w+ - |{EXTENSION}$|^(https?:|file:|www\.|[a-z]:\\|\\\\|/)|^\S+@\S+$"
+    r"|^untitled\b|^(no |presentation )?title$|\btitle (goes )?here\b"
+    r"|_|(?-i: rev )|\bdraft final\b",
     re.I,
 )
 # A title needs one word besides these.
@@ -28,7 +32,7 @@ EMPTY_WORDS = frozenset(
     a an the this that it of for to in as or and our your at on here click tap download downloads
     view open read see get print printable more link file files document documents doc docx pdf xls
     xlsx ppt pptx rtf csv txt xml word excel powerpoint microsoft adobe acrobat format version full
-    text attachment now learn details available kb mb pp page pages title no none null unknown new
+    text attachment now learn details available kb mb pp page pages no none null unknown new
     blank default normal template draft final copy presentation slide sheet book workbook layout
     scan scanned image img name subject insert enter goes type cover contents table
     aquí aqui haga clic descargar descargue ver archivo documento enlace más en el sin título
@@ -37,32 +41,47 @@ EMPTY_WORDS = frozenset(
 )
 
 
-def choose_title(declared: str, link_text: str, headings: Iterable[str], file_name: str) -> str:
+def choose_title(declared: str, link_text: str, heading: str, body: str, file_name: str) -> str:
     """The first that says something: the file's own title, link text, a heading, its name."""
-    candidates = [
+    name = _spell_out(file_name)
+    candidates = (
         declared,
-        FILE_NOTE.sub("", link_text[: MAX_TITLE_CHARACTERS * 2]),
-        *(heading for heading in headings if len(heading) <= MAX_HEADING_CHARACTERS),
-    ]
-    for candidate in candidates:
-        title = " ".join(candidate.split()).strip(" :,-–|")
-        if not is_junk(title):
-            return title[:MAX_TITLE_CHARACTERS].rstrip()
-    return _spell_out(file_name)[:MAX_TITLE_CHARACTERS]
+        FILE_NOTE.sub("", link_text),
+        heading if len(heading) <= MAX_HEADING_CHARACTERS else "",
+        _opening_line(body, name),
+    )
+    titles = (tidy(text, MAX_TITLE_CHARACTERS).strip(" :,-–|") for text in candidates)
+    return next(filterfalse(is_junk, titles), tidy(name, MAX_TITLE_CHARACTERS))
+
+
+def _opening_line(body: str, name: str) -> str:
+    """The first line after any page number or scanner's specks, if it reads as a heading."""
+    lines = body[:1000].split("\n")[:3]
+    line = next((line for line in lines if _long_words(line)), "")
+    if len(line) > MAX_HEADING_CHARACTERS or re.search(r"[a-z]{3}[.,;]$", line):
+        return ""
+    # It may be a letterhead. A name of several words, none of them in the line, is the safer bet.
+    named = _long_words(name)
+    return "" if len(named) > 1 and named.isdisjoint(_long_words(line)) else line
+
+
+def _long_words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]{4,}", text.lower())) - EMPTY_WORDS
 
 
 def is_junk(title: str) -> bool:
-    if MADE_BY_SOFTWARE.search(title):
+    if NOT_FOR_READERS.search(title):
         return True
-    if re.search(r"\b[A-Z]{1,4}-\d", title):  # a form number, such as "I-9"
+    if re.search(r"\b[A-Z]{1,3}-\d{1,4}\b|\d-[A-Z]{1,3}\b", title):  # a form: "I-9", "1040-ES"
         return False
     words = re.findall(r"[^\W\d_]{2,}|[^\W\d_\x00-\u02ff]", title.lower())
-    is_code = " " not in title and len(re.findall(r"\d", title)) > 3
+    is_code = len(title.split()) == 1 and re.search(r"\d{4}", title) is not None
     return is_code or EMPTY_WORDS.issuperset(words)
 
 
 def _spell_out(file_name: str) -> str:
-    stem = re.sub(f"{EXTENSION}$", "", file_name, flags=re.I)
+    # Drupal adds "_0" to the name of a file that is uploaded twice.
+    stem = re.sub(f"(_0)?{EXTENSION}$", "", file_name, flags=re.I)
     # The hyphen of a form number or a date stays: "i-9", "2026-01".
-    words = re.sub(r"[_+\s]+|(?<=[^\W\d]{3})-|-(?=[^\W\d]{3})", " ", stem).strip()
+    words = tidy(re.sub(r"_-_|[_+]|(?<=[^\W\d]{3})-|-(?=[^\W\d]{3})", " ", stem))
     return words[:1].upper() + words[1:]

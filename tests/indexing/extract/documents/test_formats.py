@@ -81,6 +81,7 @@ def test_xml_never_includes_a_local_file(tmp_path):
         (b"Read me", "/README", "", "txt"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "/a.txt", "text/html", ""),
         (archive({"a.docx": docx(PROSE)}), "/a.docx", "application/zip", ""),
+        (b"\xff\xd8\xff\xe1\0\0" + b"metadata " * 900, "/download", "", ""),
         (b"var a = 1;", "/a.js", "text/plain", ""),
         (b"p { color: red }", "/style", "text/css", ""),
         (b'{"a": 1}', "/api", "application/json", ""),
