@@ -1,0 +1,35 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">
+  <url><loc>/</loc></url>
+  <url><loc>/permits/</loc></url>
+  <url><loc>/permits/fishing</loc></url>
+  <url><loc>/permits/backcountry</loc></url>
+  <url><loc>/permits/events</loc></url>
+  <url><loc>/permits/parking-pass</loc></url>
+  <url><loc>/permits/replace</loc></url>
+  <url><loc>/fees</loc></url>
+  <url><loc>/forms/</loc></url>
+  <url><loc>/forms/lt-10</loc></url>
+  <url><loc>/forms/lt-22</loc></url>
+  <url><loc>/forms/lt-35</loc></url>
+  <url><loc>/camping/reservations</loc></url>
+  <url><loc>/camping/refunds</loc></url>
+  <url><loc>/camping/campfires</loc></url>
+  <url><loc>/boating/registration</loc></url>
+  <url><loc>/boating/safety</loc></url>
+  <url><loc>/lakes/swimming</loc></url>
+  <url><loc>/lakes/catch-limits</loc></url>
+  <url><loc>/trails/conditions</loc></url>
+  <url><loc>/trails/dogs</loc></url>
+  <url><loc>/trails/accessible</loc></url>
+  <url><loc>/about/jobs</loc></url>
+  <url><loc>/contact</loc></url>
+  <url><loc>/news/</loc></url>
+  <url><loc>/news/otter-creek-bridge</loc></url>
+  <url><loc>/news/algae-advisory</loc></url>
+  <url><loc>/news/free-fishing-weekend</loc></url>
+  <url><loc>/es/</loc></url>
+  <url><loc>/es/permiso-de-pesca</loc></url>
+  <url><loc>/es/campamentos</loc></url>
+  <url><loc>/files/trail-safety-guide.pdf</loc></url>
+</urlset>
