@@ -8,8 +8,8 @@ from indexing.extract import filetypes
 from indexing.extract.dates import parse_date
 from indexing.extract.documents.parts import Part
 from indexing.extract.documents.pool import pool
-from indexing.extract.documents.titles import choose_title, is_junk
-from indexing.extract.extracted import Download, Extracted, Link
+from indexing.extract.documents.titles import choose_title, is_junk, spell_out
+from indexing.extract.extracted import Download, Extracted, Link, Problem
 from indexing.extract.language import choose_language
 from indexing.extract.links import MAX_LINK_TEXT, MAX_LINKS, Base
 from indexing.extract.markup import tidy
@@ -41,15 +41,19 @@ def extract_document(download: Download, kind: str) -> Extracted:
     # A later reading of a page, from its scan, replaces the earlier one.
     pages = {part.get("page", 0): part["text"] for part in parts if part.get("text")}
     body = mend("\n".join(pages[number] for number in sorted(pages)))
+    link_text = _one_line(download.link_text)
+    file_name = _one_line(filetypes.file_name(download))
     title = choose_title(
         _one_line(found.get("title", "")),
-        _one_line(download.link_text),
+        link_text,
         _one_line(found.get("heading", "")),
         "" if file_type in DATA_TYPES else body,
-        _one_line(filetypes.file_name(download)),
+        file_name,
     )
     description = _one_line(found.get("description", ""))
-    keywords = map(_one_line, re.split("[,;\r\n]", found.get("keywords", "")))
+    keywords = [_one_line(word) for word in re.split("[,;\r\n]", found.get("keywords", ""))]
+    if not body:  # its other names are all that it can be found by
+        keywords[:0] = [name for name in (link_text, spell_out(file_name)) if name != title]
     published = parse_date(found.get("created", ""))
     updated = parse_date(found.get("modified", ""))
     return Extracted(
@@ -57,19 +61,14 @@ def extract_document(download: Download, kind: str) -> Extracted:
         description="" if description == title or is_junk(description) else description,
         keywords=list(dict.fromkeys(filter(None, keywords)))[:MAX_KEYWORDS],
         body=body,
-        language=choose_language(
-            found.get("language") or download.headers.get("content-language", ""),
-            download.url,
-            body or title,
-            download.default_language,
-        ),
+        language=_language(download, found, body or title),
         file_type=file_type,
         mime_type=filetypes.MIME_TYPES[file_type],
         published=published,
         updated=updated,
         date_source="document properties" if published or updated else "",
         links=list(_links(parts, body, download.url))[:MAX_LINKS],
-        problem="" if body else found.get("problem", "no_text"),
+        problem=_problem(found, body),
     )
 
 
@@ -79,6 +78,20 @@ def _presumed_type(download: Download, kind: str) -> str:
         return kind
     claimed = filetypes.claimed_type(download)
     return claimed if claimed in filetypes.OFFICE_TYPES else ""
+
+
+def _language(download: Download, found: Part, text: str) -> str:
+    # A file's own tag is often just its author's locale, and a wrong language hides the file. So
+    # the words of a tagged file decide, and without clear ones it has the crawler's language.
+    assumed = download.default_language if found.get("language") else ""
+    declared = download.headers.get("content-language") or assumed
+    return choose_language(declared, download.url, text, download.default_language)
+
+
+def _problem(found: Part, body: str) -> Problem:
+    """A file that was read only as far as a limit has both text and the problem "too_large"."""
+    problem = found.get("problem", "no_text")
+    return "" if body and problem != "too_large" else problem
 
 
 def mend(text: str) -> str:

@@ -27,7 +27,7 @@ VIEWER_NOTICE = re.compile(
     re.I,
 )
 MAX_NOTICE_CHARACTERS = 1500
-DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d)?(?:([+-]\d\d)'?(\d\d))?)?")
+DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d)?([+-]\d\d'?\d\d)?)?")
 # A line runs on when it fills the column without ending a sentence, or the next is lower case.
 WRAPPED_LINE = re.compile(r"(?<=[^\n]{60}[^\n.:?!])\n(?=[\w(])|\n(?=[a-zà-ÿ])")
 HEADING_SEARCH_CHARACTERS = 3000
@@ -77,9 +77,7 @@ def _string(getter: Callable[..., int], *arguments: Any, encoding: str) -> str:
 def _iso_date(text: str) -> str:
     if not (match := DATE.match(text)):
         return text
-    return "{}-{}-{}T{}:{}:{}{:+03}:{}".format(
-        *match.groups("00")[:6], int(match[7] or 0), match[8] or "00"
-    )
+    return "{}-{}-{}T{}:{}:{}".format(*match.groups("00")) + (match[7] or "").replace("'", ":")
 
 
 def _read_page(document: pdfium.PdfDocument, page: pdfium.PdfPage, number: int) -> Part:

@@ -28,19 +28,19 @@ class Parser:
         process = self._running_process()
         assert process.stdin and process.stdout
         parts: list[Part] = []
-        finished = False
         try:
             pickle.dump((kind, body, content_type, limits.MAX_SECONDS), process.stdin)
             process.stdin.flush()
             # The process ends itself when its time is up, so this cannot wait for ever.
             while (part := json.loads(process.stdout.readline())) is not None:
                 parts.append(part)
-            finished = True
         except (BrokenPipeError, json.JSONDecodeError):
-            parts.append(Part(problem="unreadable"))
-        finally:
-            if not finished:
-                self.stop()
+            self.stop()
+            overran = process.wait() == -signal.SIGALRM
+            parts.append(Part(problem="too_large" if overran else "unreadable"))
+        except BaseException:
+            self.stop()  # or the rest of its reply would be taken for the next file's
+            raise
         return parts
 
     def _running_process(self) -> subprocess.Popen[bytes]:

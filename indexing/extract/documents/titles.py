@@ -43,7 +43,7 @@ EMPTY_WORDS = frozenset(
 
 def choose_title(declared: str, link_text: str, heading: str, body: str, file_name: str) -> str:
     """The first that says something: the file's own title, link text, a heading, its name."""
-    name = _spell_out(file_name)
+    name = spell_out(file_name)
     candidates = (
         declared,
         FILE_NOTE.sub("", link_text),
@@ -79,7 +79,7 @@ def is_junk(title: str) -> bool:
     return is_code or EMPTY_WORDS.issuperset(words)
 
 
-def _spell_out(file_name: str) -> str:
+def spell_out(file_name: str) -> str:
     # Drupal adds "_0" to the name of a file that is uploaded twice.
     stem = re.sub(f"(_0)?{EXTENSION}$", "", file_name, flags=re.I)
     # The hyphen of a form number or a date stays: "i-9", "2026-01".

@@ -32,6 +32,12 @@ def test_word_properties_are_read():
     assert found.updated == datetime(2021, 6, 7, 12, tzinfo=UTC)
 
 
+def test_the_words_outweigh_the_locale_of_a_files_author():
+    assert read(docx(PROSE, "<language>de-DE</language>")).language == "en"
+    spanish = "Los residentes de la zona pueden pedir ayuda para las reparaciones de su casa. " * 4
+    assert read(docx(spanish, "<language>en-US</language>")).language == "es"
+
+
 def test_rtf_keeps_cells_apart_and_reads_footnotes():
     found = read(RTF)
     assert (found.title, found.published.date()) == ("Café permits", date(2020, 3, 4))
@@ -126,7 +132,7 @@ def test_a_scan_is_read():
     assert "sandbags" in read(scan([PROSE])).body
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(max_examples=150)
 @given(
     st.sampled_from([pdf([PROSE], link="/a"), docx(PROSE), odt("<p>a</p>"), RTF, b"<?xml ?><a>b"]),
     st.integers(0, 900),

@@ -43,8 +43,8 @@ def tesseract(monkeypatch, tmp_path):
 def test_a_file_without_text_keeps_a_title_and_says_why(body, too_large, problem):
     found = read(body, "/budget-2026.docx", too_large=too_large)
     assert (found.title, found.body, found.problem) == ("Budget 2026", "", problem)
-    linked = read(body, "/1.docx", too_large=too_large, link_text="Grant application")
-    assert linked.title == "Grant application"
+    linked = read(body, "/form-12.docx", too_large=too_large, link_text="Grant application")
+    assert (linked.title, linked.keywords) == ("Grant application", ["Form 12"])
 
 
 def test_an_archive_is_refused_one_byte_past_the_limit(monkeypatch):
@@ -72,7 +72,8 @@ def test_an_overrun_keeps_the_pages_read_so_far_and_costs_only_that_file(tessera
     tesseract.chmod(0o755)
     assert read(pdf([PROSE])).body == PROSE
     monkeypatch.setattr(limits, "MAX_SECONDS", 3)
-    assert read(scan(["a"], ["b"])).body == "First page"
+    found = read(scan(["a"], ["b"]))
+    assert (found.body, found.problem) == ("First page", "too_large")
     assert read(pdf([PROSE])).body == PROSE
 
 
