@@ -11,6 +11,7 @@ from indexing.background import wake
 from indexing.index.writer import send_changes
 from indexing.mail import send_mail
 from indexing.models import IndexChange, OutgoingMail
+from ranking.log.expiry import expire_log
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,9 @@ WORK = [
         "mails", lambda: OutgoingMail.objects.filter(send_at__lte=timezone.now()).count(), send_mail
     ),
 ]
-DAILY: list[Callable[[], Any]] = []
+DAILY: list[Callable[[], Any]] = [
+    expire_log,
+]
 
 
 def tick() -> None:

@@ -50,6 +50,11 @@ else:
 EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = env.str("SEARCHGOV_MAIL_FROM", "searchgov@localhost")
 
+# The sentence model: a name on Hugging Face, a folder, or "off".
+MODEL = env.str("SEARCHGOV_MODEL", "Xenova/all-MiniLM-L6-v2")
+# Web processes write the query log in a thread, which could not see into a test's transaction.
+BACKGROUND_THREADS = True
+
 Q_CLUSTER = {
     "name": "searchgov",
     "orm": "default",

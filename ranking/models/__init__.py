@@ -1,1 +1,3 @@
+from ranking.models.log import AnsweredQuery, BlockedSuggestion, QueryDay, SiteDay, Vote
 
+__all__ = ["AnsweredQuery", "BlockedSuggestion", "QueryDay", "SiteDay", "Vote"]
