@@ -22,6 +22,7 @@ SECRET_KEY = env.str("SEARCHGOV_SECRET_KEY", "") or folder.secrets["django"]
 PUBLIC_URL = env.str("SEARCHGOV_PUBLIC_URL", folder.web_url).rstrip("/")
 ALLOWED_HOSTS = [urlsplit(PUBLIC_URL).hostname, "localhost", "127.0.0.1"]
 RATE_LIMITS = env.str("SEARCHGOV_RATE_LIMITS", "on").lower() != "off"
+PROXY_COUNT = env.int("SEARCHGOV_PROXY_COUNT", 0)  # those that add to X-Forwarded-For
 
 try:
     ALLOWED_NETWORKS = [
