@@ -1,0 +1,60 @@
+"""The screens on which editors steer a site's results."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db import models
+from django.http import HttpRequest
+
+from tenants.models import Alert, Collection, RoutedQuery, Synonym
+from tenants.scoped_admin import ScopedAdmin
+
+
+class SiteRowAdmin(ScopedAdmin):
+    """A screen for rows that belong to a site. `purpose` says what they do, above the content."""
+
+    purpose = ""
+    change_list_template = "admin/site/row_list.html"
+    change_form_template = "admin/site/row_form.html"
+    list_filter: Any = ["site"]
+    list_select_related = ["site__agency"]
+    formfield_overrides = {
+        models.TextField: {"widget": forms.Textarea({"rows": 4, "class": "vLargeTextField"})}
+    }
+
+    def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        field = super().formfield_for_foreignkey(db_field, request, **kwargs)
+        if field and db_field.name == "site":
+            field.label = "Search site"
+        return field
+
+
+@admin.register(Alert)
+class AlertAdmin(SiteRowAdmin):
+    purpose = "An alert is a notice above the results of every search. A site has one at a time."
+    list_display = ["title", "site", "is_active", "starts_at", "ends_at"]
+
+
+@admin.register(Collection)
+class CollectionAdmin(SiteRowAdmin):
+    purpose = "A collection is a tab on the results page that searches only the folders you name."
+    list_display = ["name", "site", "prefixes", "number"]
+    search_fields = ["name", "prefixes"]
+
+
+@admin.register(Synonym)
+class SynonymAdmin(SiteRowAdmin):
+    purpose = "A search for one of a synonym's words or phrases also finds pages with the others."
+    list_display = ["words", "site"]
+    search_fields = ["words"]
+
+
+@admin.register(RoutedQuery)
+class RoutedQueryAdmin(SiteRowAdmin):
+    purpose = (
+        "A routed query sends visitors straight to a page, with no results. "
+        "If they might want anything else, make a best bet instead."
+    )
+    list_display = ["keywords", "site", "url"]
+    search_fields = ["keywords", "url"]

@@ -1,0 +1,174 @@
+"""The Search Site screen, and the addresses of the screens under it."""
+
+from base64 import b64encode
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern, path
+from django.utils.html import format_html, format_html_join
+
+from searchgov.admin.site_tasks import install
+from searchgov.admin.site_tasks.screen import site_context, site_url
+from tenants.access import may, visible
+from tenants.branding import clean_logo
+from tenants.models import Agency, Domain, Role, SearchSite, SiteLink
+from tenants.scoped_admin import OneAgencyForm, ScopedAdmin, ScopedInline
+
+Task = Callable[[HttpRequest, SearchSite], HttpResponse]
+# Each is served as admin:tenants_searchsite_NAME to those who hold the role.
+TASKS: list[tuple[Task, Role]] = [
+    (install.search_box, Role.VIEWER),
+    (install.rotate_key, Role.ADMIN),
+]
+UPLOAD_FIELDS = ["new_logo", "remove_logo"]
+
+
+class SiteForm(OneAgencyForm):
+    new_logo = forms.FileField(
+        required=False, help_text="A PNG, JPEG, GIF or WebP picture. It is scaled to fit."
+    )
+    remove_logo = forms.BooleanField(required=False)
+
+    class Meta:
+        widgets = {
+            "header_colour": forms.ColorInput,
+            "link_colour": forms.ColorInput,
+            "pushed_sources": forms.CheckboxSelectMultiple,
+            "hidden_sources": forms.CheckboxSelectMultiple,
+        }
+
+    def clean_new_logo(self) -> bytes | None:
+        upload = self.cleaned_data["new_logo"]
+        return upload and clean_logo(upload)
+
+    def save(self, commit: bool = True) -> SearchSite:
+        if self.cleaned_data.get("new_logo") or self.cleaned_data.get("remove_logo"):
+            self.instance.logo = self.cleaned_data["new_logo"] or b""
+        return super().save(commit)
+
+
+class DomainInline(ScopedInline):
+    model = Domain
+    verbose_name_plural = "Domains: where this site's results come from"
+
+
+class LinkInline(ScopedInline):
+    model = SiteLink
+    classes = ["collapse"]
+    verbose_name_plural = "Header, footer and no-results links"
+
+
+def folded(title: str, description: str, *fields: str) -> tuple[str, dict[str, Any]]:
+    return title, {"classes": ["collapse"], "description": description, "fields": fields}
+
+
+@admin.register(SearchSite)
+class SearchSiteAdmin(ScopedAdmin):
+    form = SiteForm
+    inlines = [DomainInline, LinkInline]
+    change_form_template = "admin/site/change_form.html"
+    list_display = ["name", "handle", "searches", "language", "is_active", "shortcuts"]
+    list_filter = ["agency", "is_active"]
+    search_fields = ["name", "handle"]
+    actions = None  # a site is deleted from its own screen, which says what will go
+
+    def get_urls(self) -> list[URLPattern]:
+        return [self._url(task, role) for task, role in TASKS] + super().get_urls()
+
+    def _url(self, task: Task, role: Role) -> URLPattern:
+        def view(request: HttpRequest, object_id: str) -> HttpResponse:
+            return task(request, self.get_row(request, object_id, role))
+
+        return path(
+            f"<object_id>/{task.__name__.replace('_', '-')}/",
+            self.admin_site.admin_view(view),
+            name=f"tenants_searchsite_{task.__name__}",
+        )
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet:
+        return super().get_queryset(request).defer("logo").prefetch_related("domains")
+
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
+        uploads = UPLOAD_FIELDS[: 2 if obj and obj.logo else 1]
+        if obj and not self.has_change_permission(request, obj):
+            uploads = []
+        return [
+            (None, {"fields": ["agency", "name", "handle", "language", "is_active"]}),
+            folded(
+                "Look of the results page",
+                "Make it look like your website.",
+                *["home_url", "current_logo", *uploads, "header_colour", "link_colour"],
+                *["shows_banner", "has_type_ahead", "no_results_message"],
+            ),
+            folded(
+                "Sources",
+                "Most sites leave these empty, and show every crawled page in their Domains.",
+                *["pushed_sources", "hidden_sources"],
+            ),
+            folded(
+                "Ranking weights",
+                "How much a word counts in each part of a page. Only the proportions matter. "
+                "The defaults suit most sites: try a change in a sandbox first.",
+                *["title_weight", "keywords_weight", "description_weight", "body_weight"],
+            ),
+        ]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        # Either of these can break every search box that the agency has installed.
+        locked = [] if may(request.user, Role.ADMIN, obj) else ["handle", "is_active"]
+        return [*super().get_readonly_fields(request, obj), "current_logo", *locked]
+
+    def formfield_for_foreignkey(self, db_field: Any, request: Any, **kwargs: Any) -> Any:
+        if db_field.name == "agency":
+            kwargs["queryset"] = visible(Agency.objects.all(), request.user, Role.ADMIN)
+        return super().formfield_for_foreignkey(db_field, request, **kwargs)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return may(request.user, Role.ADMIN)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return may(request.user, Role.ADMIN, obj)
+
+    def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kw: Any) -> Any:
+        if context["original"]:
+            context |= site_context(request, context["original"])
+        return super().render_change_form(request, context, *args, **kw)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        # Django would load and list every logged search.
+        (site,) = objs
+        counts = {
+            link.related_model._meta.verbose_name_plural: count
+            for link in site._meta.related_objects
+            if not link.many_to_many
+            and (count := link.related_model.objects.filter(**{link.field.name: site}).count())
+        }
+        effects = [
+            f"Search boxes and programs that use the handle “{site.handle}” stop working.",
+            "Its settings and analytics are lost for good. To keep them, make the site inactive.",
+            "Crawlers, crawled pages and your other sites stay.",
+        ]
+        return effects, counts, set(), []
+
+    @admin.display(description="Domains")
+    def searches(self, site: SearchSite) -> str:
+        included = [domain.prefix for domain in site.domains.all() if not domain.is_excluded]
+        more = f" and {len(included) - 3} more" if len(included) > 3 else ""
+        return ", ".join(included[:3]) + more or "None yet"
+
+    @admin.display(description="Go to")
+    def shortcuts(self, site: SearchSite) -> str:
+        tasks = {"search_box": "Search box"}
+        links = ((site_url(site, task), label) for task, label in tasks.items())
+        return format_html_join(" · ", '<a href="{}">{}</a>', links)
+
+    @admin.display(description="Logo")
+    def current_logo(self, site: SearchSite) -> str:
+        if not site.logo:
+            return "None"
+        picture = b64encode(site.logo).decode()
+        return format_html('<img class="logo" alt="Logo" src="data:image/png;base64,{}">', picture)
