@@ -1,7 +1,7 @@
 """What a searcher typed, as words to score and conditions that every result must meet."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby, islice, pairwise, product
@@ -51,10 +51,9 @@ class Query:
     words: list[Word] = field(default_factory=list)
     required: list[tuple[Need, ...]] = field(default_factory=list)  # One need of each tuple.
     excluded: list[Need] = field(default_factory=list)
-    # Form numbers closed up ("i9"), in a keyword query. If any page has one, every result must.
-    codes: list[str] = field(default_factory=list)
-    # Each way of having all the words, given OR and synonyms.
-    readings: list[Terms] = field(default_factory=list)
+    codes: dict[str, Terms] = field(default_factory=dict)  # Form numbers: {"i9": ("i", "9")}.
+    required_codes: list[str] = field(default_factory=list)
+    plain: list[Word] = field(default_factory=list)  # Keywords that are not part of an OR.
     sites: list[str] = field(default_factory=list)
     excluded_sites: list[str] = field(default_factory=list)
     filetypes: list[str] = field(default_factory=list)
@@ -65,11 +64,34 @@ class Query:
         return [word for word in self.words if not word.small]
 
     @property
+    def is_question(self) -> bool:
+        return len(self.keywords) - len(self.codes) > MAX_KEYWORDS
+
+    @property
+    def has_operators(self) -> bool:
+        narrowing = (self.sites, self.excluded_sites, self.filetypes, self.excluded_filetypes)
+        return bool(self.excluded) or any(narrowing)
+
+    @property
+    def needs(self) -> list[Need]:
+        return [need for needs in (*self.required, self.excluded) for need in needs]
+
+    def readings(self, known: Container[str]) -> list[Terms]:
+        """Each way of having all the words, given OR, synonyms and the terms that are `known`."""
+        choices = [[need.terms for need in needs] for needs in self.required]
+        if not any(need.phrase for needs in self.required for need in needs):
+            for synonyms, group in groupby(self.plain, lambda word: word.synonyms):
+                choices.append([tuple(word.term for word in group), *synonyms])
+        codes = tuple(code for code in self.required_codes if code in known)
+        combinations = islice(product(*choices), MAX_READINGS)
+        return list(dict.fromkeys(tuple(dict.fromkeys(sum(c, codes))) for c in combinations))
+
+    @property
     def terms(self) -> list[str]:
         """Every term that scoring or a condition may ask about."""
         groups = [tuple(word.term for word in self.words), tuple(self.codes)]
         groups += [other for word in self.words for other in word.spellings + word.synonyms]
-        groups += [need.terms for needs in (*self.required, self.excluded) for need in needs]
+        groups += [need.terms for need in self.needs]
         return list(dict.fromkeys(term for group in groups for term in group))
 
 
@@ -79,13 +101,15 @@ def parse(text: str, language: str, synonyms: Synonyms = ()) -> Query:
     query.text = " ".join(typed for clause in clauses for typed, _ in clause)
     typed = _typed_words(query.text, language)[:MAX_WORDS]
     query.words = _with_alternatives(typed, language, synonyms)
+    query.codes = _codes([word for word, _ in typed], language)
     for clause in clauses:
         if len(clause) > 1 or clause[0][1]:
             query.required.append(tuple(_need(*choice, language) for choice in clause))
-    plain = " ".join(clause[0][0] for clause in clauses if len(clause) == 1)
-    if len(query.keywords) <= MAX_KEYWORDS:
-        _require_numbers(plain, query)
-    query.readings = _readings(query, {word for word, _ in _typed_words(plain, language)})
+    alone = " ".join(clause[0][0] for clause in clauses if len(clause) == 1)
+    plain = {word for word, _ in _typed_words(alone, language)}
+    query.plain = [word for word in query.keywords if word.typed in plain]
+    if not query.is_question:
+        _require_numbers(query)
     return query
 
 
@@ -134,12 +158,14 @@ def _terms_of(text: str, language: str) -> Terms:
     return tuple(t for word, t in typed if word not in small) or tuple(t for _, t in typed)
 
 
-def _codes(parts: Sequence[str], language: str) -> Iterator[str]:
+def _codes(parts: Sequence[str], language: str) -> dict[str, Terms]:
+    codes = {}
     for first, second in pairwise(parts):
-        letters = second if is_number(first) else first
-        small = len(letters) > 1 and letters in small_words(language)
-        if is_number(first) != is_number(second) and not small and _CODE_LETTERS.fullmatch(letters):
-            yield from compounds([first, second], language)
+        letters, number = (second, first) if is_number(first) else (first, second)
+        small = letters != "i" and letters in small_words(language)
+        if is_number(number) and _CODE_LETTERS.fullmatch(letters) and not small:
+            codes[compounds([first, second], language)[0]] = tuple(stems([first, second], language))
+    return codes
 
 
 def _with_alternatives(typed: list[tuple[str, str]], language: str, sets: Synonyms) -> list[Word]:
@@ -149,12 +175,13 @@ def _with_alternatives(typed: list[tuple[str, str]], language: str, sets: Synony
         small = [False] * len(parts)
     spellings: list[list[Terms]] = [[] for _ in parts]
     for at, (first, second) in enumerate(pairwise(parts)):
-        if len(first) == 1 and is_number(second):
+        if first == "i" and is_number(second):
             small[at] = False  # The "I" of "I-9" is no pronoun.
-        if not (small[at] or small[at + 1] or is_number(first) or is_number(second)):
+        if len(parts) <= MAX_KEYWORDS and not is_unspaced(first):
             for joined in compounds([first, second], language):  # "child care" finds "childcare".
-                spellings[at].append((joined,))
-                spellings[at + 1].append((joined,))
+                if joined.isalpha() and not (small[at] or small[at + 1]):
+                    spellings[at].append((joined,))
+                    spellings[at + 1].append((joined,))
     synonyms: list[list[Terms]] = [[] for _ in parts]
     table = _synonym_table(sets, language)
     for at, term in enumerate(typed_terms):
@@ -181,22 +208,9 @@ def _synonym_table(sets: Synonyms, language: str) -> dict[str, list[tuple[Terms,
     return table
 
 
-def _require_numbers(plain: str, query: Query) -> None:
+def _require_numbers(query: Query) -> None:
     """In a keyword query a number is the point: "form 1041" must not answer with Form 1040."""
-    parts = words(plain, query.language)
-    numbers = set(filter(is_number, parts))
-    for word in query.words:
-        if word.typed in numbers and not _YEAR.fullmatch(word.typed):
-            query.required.append((Need((word.term,)), *map(Need, word.synonyms)))
-    if not any(word.synonyms for word in query.words):
-        query.codes = list(_codes(parts, query.language))
-
-
-def _readings(query: Query, plain: Iterable[str]) -> list[Terms]:
-    choices: list[list[Terms]] = [[need.terms for need in needs] for needs in query.required]
-    keywords = [word for word in query.keywords if word.typed in plain]
-    for synonyms, group in groupby(keywords, lambda word: word.synonyms):
-        choices.append([tuple(word.term for word in group), *synonyms])
-    combinations = islice(product(*choices), MAX_READINGS)
-    readings = (tuple(dict.fromkeys(sum(combination, ()))) for combination in combinations)
-    return [reading for reading in dict.fromkeys(readings) if reading]
+    numbers = [w for w in query.plain if is_number(w.typed) and not _YEAR.fullmatch(w.typed)]
+    query.required += [(Need((word.term,)), *map(Need, word.synonyms)) for word in numbers]
+    fixed = {word.term for word in numbers if not word.synonyms}
+    query.required_codes = [code for code, parts in query.codes.items() if fixed & set(parts)]

@@ -3,15 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache
-from os.path import commonprefix
 
 import numpy as np
 
 from indexing.analysis.analyser import UNSPACED, fold, is_unspaced, stems
 from ranking.phrases import phrase_pattern
 from ranking.query import Query
+from ranking.results import MARK_END, MARK_START
 
-OPEN, CLOSE = "\ue000", "\ue001"
 SNIPPET_LENGTH = 200
 LEAD_IN = 60  # How far back from the first match a snippet looks for the start of a sentence.
 MAX_MATCHES = 60  # For each word, in one text.
@@ -32,11 +31,9 @@ class Highlighter:
         self._phrases = [n.phrase for needs in query.required for n in needs if n.phrase]
         self._beginnings: dict[str, str] = {}
         for word in query.keywords:
-            for term in sum(word.spellings + word.synonyms, ()):
-                self._beginnings[term] = term.removesuffix("i") or term
-            # The stem of "policy" is "polici".
-            beginning = commonprefix([word.typed, word.term.removesuffix("i")])
-            self._beginnings[word.term] = beginning or word.typed
+            for term in sum(word.spellings + word.synonyms, (word.term,)):
+                # A stem's last letter may not be the word's: "polici", "hope" for "hoping".
+                self._beginnings[term] = term[:-1] if term[3:].endswith(("i", "e")) else term
         self._weights = {term: rarity.get(term, 1.0) for term in self._beginnings}
         self._beginnings = {t: b for t, b in self._beginnings.items() if self._weights[t]}
         self._term_of: dict[str, str] = {}
@@ -45,7 +42,7 @@ class Highlighter:
         return _marked(text, self._matches(_flatten(text)), 0, len(text))
 
     def snippet(self, description: str, body: str) -> tuple[str, int]:
-        """The best passage, and how many of the query's words it has. Ties go to the description."""
+        """The best passage, and how many of the query's words it has."""
         best = None
         for text in filter(None, (description, body)):
             flat = _flatten(text)
@@ -129,9 +126,9 @@ def _bounds(text: str, first: int, last: int) -> tuple[int, int]:
 def _marked(text: str, matches: list[Match], start: int, end: int) -> str:
     pieces = []
     for opens, closes, _ in matches:
-        pieces += [text[start:opens], OPEN, text[max(start, opens) : closes], CLOSE]
+        pieces += [text[start:opens], MARK_START, text[max(start, opens) : closes], MARK_END]
         start = max(start, closes)
-    return "".join([*pieces, text[start:end]]).replace(CLOSE + OPEN, "")
+    return "".join([*pieces, text[start:end]]).replace(MARK_END + MARK_START, "")
 
 
 def _flatten(text: str) -> str:

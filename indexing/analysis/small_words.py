@@ -1,12 +1,14 @@
-"""Words that carry grammar rather than subject. They are indexed, but count for little."""
+"""Words of grammar and of asking, rather than of subject. They count for little."""
 
 _LISTS = {
     "en": """a about am an and any are as at be been being but by can could did do does for from
         had has have how i if im in into is it its me my of on or our should so than that the their
         them then there these they this those to was we were what whats when where which who whom
-        why will with would you your""",
+        why will with would you your
+        find get know need needs out please tell want""",
     "es": """a al como con cual cuales cuando de del donde el en es esta este hay la las lo los me
-        mi mis o para por puede puedo que quien se si son su sus tengo tu un una y yo""",
+        mi mis o para por puede puedo que quien se si son su sus tengo tu un una y yo
+        hago necesito quiero saber""",
     "fr": """a au aux avec c ce ces comment d dans de des du elle en est et il j je l la le les ma
         mes mon ou par pour puis qu quand que quel quelle qui sont sur un une vos votre vous""",
     "de": """am auf das dem den der die ein eine einen fur ich im in ist kann mein meine meinen mit

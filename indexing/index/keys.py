@@ -10,7 +10,9 @@ from tenants.addresses import Address
 
 FOLDER_LEVELS = 4
 LEAF_BUCKETS = 512
+VALUE_BUCKETS = 512
 PUBLIC = "public"
+COPY = "copy"  # Held by all but the first of the pages that have the same text or address.
 
 
 def hashed(kind: str, value: str) -> str:
@@ -54,8 +56,9 @@ def source_key(source_id: int) -> str:
     return f"s{source_id}"
 
 
-def type_key(type_id: int) -> str:
-    return f"t{type_id}"
+def facet_key(facet: str, value: str) -> str:
+    """Held by the pages with this value, and by a few others: check the value as well."""
+    return f"v{int(hashed('', f'{facet}:{value}'), 16) % VALUE_BUCKETS}"
 
 
 def language_key(language: str) -> str:

@@ -2,14 +2,13 @@
 
 import time
 from collections.abc import Collection
-from typing import Any
 
 from django.db import transaction
 
 from indexing.background import alone, wake
 from indexing.index import engine
-from indexing.index.documents import MAX_PARTS, PAGES, SETTINGS, documents_for
-from indexing.models import Content, IndexChange, LongPage
+from indexing.index.documents import PAGES, SETTINGS, documents_for
+from indexing.models import IndexChange
 from indexing.signals import pages_indexed
 from tenants import revisions
 
@@ -51,12 +50,6 @@ def _send_batch() -> bool:
 
 def send_pages(index: str, page_ids: Collection[int]) -> None:
     """Make the index agree with PostgreSQL about these pages."""
-    had = dict(LongPage.objects.filter(pk__in=page_ids).values_list("pk", "parts"))
-    documents: list[dict[str, Any]] = []
-    for content in Content.objects.filter(pk__in=page_ids).select_related("page").iterator(100):
-        parts = documents_for(content)
-        documents += parts
-        if len(parts) > had.get(content.pk, 1):
-            LongPage(content.pk, len(parts)).save()
-    old = {pk * MAX_PARTS + part for pk in page_ids for part in range(had.get(pk, 1))}
-    engine.write(index, documents, delete=list(old - {document["id"] for document in documents}))
+    documents = documents_for(page_ids)
+    gone = set(page_ids) - {document["id"] for document in documents}
+    engine.write(index, documents, delete=list(gone))

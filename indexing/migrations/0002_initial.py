@@ -384,13 +384,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="LongPage",
-            fields=[
-                ("page_id", models.BigIntegerField(primary_key=True, serialize=False)),
-                ("parts", models.PositiveSmallIntegerField()),
-            ],
-        ),
-        migrations.CreateModel(
             name="OutgoingMail",
             fields=[
                 (

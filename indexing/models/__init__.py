@@ -1,7 +1,7 @@
 from indexing.models.crawl import Crawl, Visit
 from indexing.models.crawler import Crawler, Website
 from indexing.models.host import Host, RobotsFile
-from indexing.models.index import IndexChange, LongPage
+from indexing.models.index import IndexChange
 from indexing.models.mail import OutgoingMail
 from indexing.models.page import Content, Page
 from indexing.models.record import Record
@@ -12,7 +12,6 @@ __all__ = [
     "Crawler",
     "Host",
     "IndexChange",
-    "LongPage",
     "OutgoingMail",
     "Page",
     "Record",

@@ -12,13 +12,3 @@ class IndexChange(models.Model):
 
     def __str__(self) -> str:
         return f"page {self.page_id}"
-
-
-class LongPage(models.Model):
-    """A page that has taken several engine documents, all of which must go when it does."""
-
-    page_id = models.BigIntegerField(primary_key=True)
-    parts = models.PositiveSmallIntegerField()
-
-    def __str__(self) -> str:
-        return f"page {self.page_id}"

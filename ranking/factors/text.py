@@ -18,7 +18,8 @@ TOGETHER_REWARD = 0.5
 TITLE_REWARD = 0.3
 NAMED_REWARD = 1.0  # Enough to outweigh file type, age and popularity together.
 MEANING_WEIGHT = 4.5
-NO_WORDS = 0.1  # What a page found by meaning alone starts from; the best by words has 1.
+MEANING_ALONE = 0.40  # The cosine that a page needs if it has none of the query's words.
+NO_WORDS = 0.1  # What such a page starts from, as a share of the best score for words.
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,13 +27,29 @@ class WordScores:
     """One value per page."""
 
     score: np.ndarray
+    matched: np.ndarray  # It has a keyword, or another way of saying one.
     named: np.ndarray  # The query is the page's title, or a number in it.
 
 
-def score_words(
+def score_text(
+    query: Query,
+    table: TermTable,
+    rarity: Mapping[str, float],
+    field_weights: Sequence[float],
+    cosines: np.ndarray | None,
+) -> np.ndarray:
+    """`rarity` is zero for a term that no page has. A NaN cosine marks a page not embedded."""
+    words = _score_words(query, table, rarity, field_weights)
+    if cosines is None or np.isnan(cosines).all():
+        return words.score * words.matched
+    start = NO_WORDS * (words.score.max() or 1)
+    answers = words.matched | (cosines >= MEANING_ALONE)
+    return (words.score + start) * _closeness(words, cosines) * answers
+
+
+def _score_words(
     query: Query, table: TermTable, rarity: Mapping[str, float], field_weights: Sequence[float]
 ) -> WordScores:
-    """`rarity` is each term's inverse document frequency, and zero where no page has it."""
     lengths = table.lengths / np.maximum(table.lengths.mean(axis=0), 1)
     field_scale = np.asarray(field_weights) / (1 - LENGTH_PENALTY + LENGTH_PENALTY * lengths)
     weighted = (table.counts @ field_scale[:, :, None])[:, :, 0]
@@ -51,6 +68,7 @@ def score_words(
 
     small = np.array([word.small for word in query.words])
     score = strength @ np.where(small, SMALL_WORD_WEIGHT * weights, weights)
+    score += saturated[:, table.columns([*query.codes])] @ [rarity[code] for code in query.codes]
 
     keywords, shares = [word.term for word in query.keywords], _shares(weights[~small])
     all_words = (strength[:, ~small] > 0) @ shares
@@ -58,8 +76,6 @@ def score_words(
     in_title = table.counts[:, table.columns(keywords), 0] > 0
     title_share = np.minimum(in_title.sum(axis=1) / np.maximum(table.lengths[:, 0], 1), 1)
     named = in_title.all(axis=1) & ((title_share == 1) | any(map(is_number, keywords)))
-    if query.codes:
-        named &= (table.counts[:, table.columns(query.codes), 0] > 0).any(axis=1)
     score *= (
         1
         + ALL_WORDS_REWARD * all_words**2
@@ -67,14 +83,12 @@ def score_words(
         + TITLE_REWARD * (in_title @ shares) * title_share
         + NAMED_REWARD * named
     )
-    return WordScores(score / (score.max() or 1), named)
+    return WordScores(score, all_words > 0, named)
 
 
-def meaning_factor(words: WordScores, cosines: np.ndarray) -> np.ndarray:
-    """1 for the page nearest in meaning, less for the others. NaN marks a page not embedded."""
+def _closeness(words: WordScores, cosines: np.ndarray) -> np.ndarray:
+    """1 for the page nearest in meaning, less for the others."""
     unknown = np.isnan(cosines)
-    if unknown.all():
-        return np.ones(len(cosines))
     best_first = np.sort(cosines[~unknown])[::-1]
     if unknown.any():
         # A page that awaits its embedding is taken to rank by meaning as it does by words.

@@ -1,0 +1,132 @@
+"""What a search asks of Meilisearch: how rare each term is, and which pages are worth scoring."""
+
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+from math import log
+from typing import Any
+
+from cachetools import LRUCache
+
+from indexing.analysis.counts import term_key
+from indexing.analysis.tiers import engine_term
+from indexing.index.documents import PAGES
+from indexing.index.engine import multi_search
+from ranking.query import Query, Terms
+from ranking.scope import Scope
+
+ALL_WORDS_HITS = 100
+ANY_WORD_HITS = 40
+ANY_WORD_SEARCHES = 4
+ENGINE_WORDS = 10  # It ignores the rest of a query.
+SCAN_STEPS = (1_200, 4_000, 15_000)  # Their sum is the most pages that one search examines.
+CACHED_COUNTS = 50_000
+
+_counts: LRUCache[tuple[Any, ...], int] = LRUCache(CACHED_COUNTS)
+_counts_lock = threading.Lock()
+
+
+def page_counts(scope: Scope, terms: Sequence[str]) -> dict[str, int]:
+    """How many pages in the whole scope hold each term. The term "" counts them all."""
+    revision, within = scope.profile.revision.int, scope.whole.possible
+    with _counts_lock:
+        counts = {term: _counts.get((revision, within, term), -1) for term in ("", *terms)}
+    if unknown := [term for term, count in counts.items() if count < 0]:
+        replies = multi_search([_search([term] if term else [], within, 0) for term in unknown])
+        with _counts_lock:
+            for term, reply in zip(unknown, replies, strict=True):
+                counts[term] = _counts[revision, within, term] = reply["estimatedTotalHits"]
+    return counts
+
+
+def rarity_of(counts: Mapping[str, int]) -> dict[str, float]:
+    """BM25's inverse document frequency, and zero for a term that no page holds."""
+    pages = max(counts.values())
+    return {term: n and log(1 + (pages - n + 0.5) / (n + 0.5)) for term, n in counts.items()}
+
+
+@dataclass(frozen=True)
+class Found:
+    ids: list[int]
+    has_more: bool  # Other pages hold all the words too.
+    with_all_words: int
+    certain: int  # Of those, how many are sure to be listed.
+
+
+class Candidates:
+    def __init__(self, query: Query, scope: Scope, counts: Mapping[str, int]) -> None:
+        self._query, self._scope, self._counts = query, scope, counts
+        known = {term for term, count in counts.items() if count}
+        self.readings = [terms for terms in query.readings(known) if known.issuperset(terms)]
+
+    def best(self, narrowing: str) -> Found:
+        """The pages likeliest to score well, in one round trip."""
+        within = self._scope.possible + narrowing
+        readings = [self._rarest_first(terms) for terms in self.readings]
+        searches = [_search(terms, within, ALL_WORDS_HITS) for terms in readings]
+        searches += [
+            _search(terms, within, ANY_WORD_HITS) | {"matchingStrategy": "last"}
+            for terms in self._any_word_searches()
+            if len(terms) > 1 or terms not in readings
+        ]
+        count_certain = len(readings) == 1 and self._counts[readings[0][0]] > ALL_WORDS_HITS
+        if count_certain:
+            searches.append(_search(readings[0], self._scope.certain, 0))
+        replies = multi_search(searches) if searches else []
+        totals = [reply["estimatedTotalHits"] for reply in replies[: len(readings)]]
+        return Found(
+            ids=list(dict.fromkeys(hit["id"] for reply in replies for hit in reply["hits"])),
+            has_more=any(total > ALL_WORDS_HITS for total in totals),
+            with_all_words=sum(totals),
+            certain=replies[-1]["estimatedTotalHits"] if count_certain else 0,
+        )
+
+    def scan(self, narrowing: str, newest_first: bool) -> Iterator[tuple[list[int], int]]:
+        """Batches of the pages that hold all the words, each with how many are still to come."""
+        order = {"sort": ["updated:desc"]} if newest_first else {}
+        within, offset = self._scope.possible + narrowing, 0
+        for limit in SCAN_STEPS if self.readings else ():
+            replies = multi_search(
+                [
+                    _search(self._rarest_first(terms), within, limit) | order | {"offset": offset}
+                    for terms in self.readings
+                ]
+            )
+            offset += limit
+            hits = chain.from_iterable(zip_longest(*(reply["hits"] for reply in replies)))
+            left = max(max(reply["estimatedTotalHits"] - offset, 0) for reply in replies)
+            yield list(dict.fromkeys(hit["id"] for hit in hits if hit)), left
+            if not left:
+                return
+
+    def _any_word_searches(self) -> list[list[str]]:
+        """The engine drops words from the end but never the first, so each takes a turn there."""
+        query = self._query
+        optional = [*(word.term for word in query.keywords), *query.codes]
+        required = [t for needs in query.required if len(needs) == 1 for t in needs[0].terms]
+        if required:
+            possible = all(self._counts[term] for term in required)
+            return [[*self._rarest_first(required)[:4], *self._rarest_first(optional)]] * possible
+        terms = self._rarest_first(optional)
+        others = {other for word in query.keywords for other in word.spellings + word.synonyms}
+        searches = [terms[start:] for start in range(min(len(terms), ANY_WORD_SEARCHES))]
+        for other in sorted(others)[:ANY_WORD_SEARCHES]:
+            if all(self._counts[term] for term in other):
+                searches.append(self._rarest_first(other) + terms)
+        return searches
+
+    def _rarest_first(self, terms: Sequence[str] | Terms) -> list[str]:
+        return sorted(filter(self._counts.get, dict.fromkeys(terms)), key=self._counts.__getitem__)
+
+
+def _search(terms: Sequence[str], within: str, limit: int) -> dict[str, Any]:
+    # Without the closing space the last word would match as a prefix.
+    words = "".join(f"{engine_term(term_key(term))} " for term in terms[:ENGINE_WORDS])
+    return {
+        "indexUid": PAGES,
+        "q": words,
+        "filter": within,
+        "limit": limit,
+        "matchingStrategy": "all",
+    }

@@ -1,0 +1,31 @@
+"""Pages with the same title and body, or the same address, make one result."""
+
+from collections.abc import Iterable
+
+from ranking.pages import Candidate
+
+
+class Collapsed:
+    """Results in order. Each is a list of copies, with the one to show first."""
+
+    def __init__(self, agency_id: int, without: Iterable[str] = ()) -> None:
+        self.results: list[list[Candidate]] = []
+        self._agency_id = agency_id
+        # Copies of what is shown elsewhere join a list that is no result.
+        self._copies: dict[int | str, list[Candidate]] = {url_key: [] for url_key in without}
+
+    def add(self, pages: Iterable[Candidate]) -> None:
+        for page in pages:
+            copies = self._copies.get(page.url_key, self._copies.get(page.fingerprint))
+            if copies is None:
+                self.results.append(copies := [])
+            self._copies[page.url_key] = self._copies[page.fingerprint] = copies
+            copies.insert(0 if copies and self._is_better(page, copies[0]) else len(copies), page)
+
+    def _is_better(self, page: Candidate, shown: Candidate) -> bool:
+        """The agency's own copy comes first; then, for the same text, the plainest address."""
+        own, shown_own = page.agency_id == self._agency_id, shown.agency_id == self._agency_id
+        if own != shown_own:
+            return own
+        same_text = page.fingerprint == shown.fingerprint
+        return same_text and (page.url_length, page.id) < (shown.url_length, shown.id)

@@ -1,0 +1,45 @@
+"""Phrases, numbers, OR and exclusions: what a page must or must not hold to be a result."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from indexing.analysis.analyser import normalise
+from indexing.analysis.small_words import small_words
+from ranking.pages import Candidate, read_texts
+from ranking.phrases import phrase_pattern
+from ranking.query import Need, Query
+from ranking.term_table import TermTable
+
+TEXTS_AT_ONCE = 50
+
+
+def meeting_conditions(query: Query, pages: list[Candidate]) -> list[Candidate]:
+    if not (pages and query.needs):
+        return pages
+    table = TermTable([page.terms for page in pages], query.terms)
+    kept = np.ones(len(pages), np.bool_)
+    for code in query.required_codes:
+        kept &= table.has([code]) | table.together(query.codes[code])[:, 0]
+    for needs in query.required:
+        kept &= np.any([_holds(need, query, pages, table, kept) for need in needs], axis=0)
+    for need in query.excluded:
+        kept &= ~_holds(need, query, pages, table, kept)
+    return [page for page, keep in zip(pages, kept, strict=True) if keep]
+
+
+def _holds(
+    need: Need, query: Query, pages: Sequence[Candidate], table: TermTable, among: np.ndarray
+) -> np.ndarray:
+    held = among & table.has(need.terms)
+    if need.phrase:
+        small = small_words(query.language)
+        keywords = [t for word, t in zip(need.phrase, need.terms, strict=True) if word not in small]
+        held &= table.together(keywords).all(axis=1)  # Spares reading most pages that lack it.
+        places, pattern = held.nonzero()[0], phrase_pattern(need.phrase)
+        for start in range(0, len(places), TEXTS_AT_ONCE):
+            batch = {pages[place].id: place for place in places[start : start + TEXTS_AT_ONCE]}
+            for page_id, texts in read_texts(batch).items():
+                normal = (normalise(text, query.language) for text in texts)
+                held[batch[page_id]] = any(map(pattern.search, normal))
+    return held

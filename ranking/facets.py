@@ -1,0 +1,82 @@
+"""Filters by facet, file type and date, and the counts that offer them."""
+
+import time
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from indexing.index.documents import FACET_COLUMNS, day_number, facet_values
+from indexing.index.keys import facet_key
+from ranking.pages import Candidate
+from ranking.query import Query
+from ranking.request import Facet, SearchRequest
+
+PERIOD_DAYS = {"week": 7, "month": 30, "year": 365}
+# `filetype:doc` finds every kind of Word file, and so on.
+FILE_TYPE_FAMILIES = {
+    "doc": ("doc", "docx"),
+    "xls": ("xls", "xlsx"),
+    "ppt": ("ppt", "pptx"),
+    "htm": ("html",),
+}
+_PLACES = {facet: place for place, facet in enumerate(FACET_COLUMNS)}
+
+
+class Filters:
+    def __init__(self, request: SearchRequest, query: Query) -> None:
+        self._values = [(facet, set(values)) for facet, values in request.filters if values]
+        if file_types := _file_types(query.filetypes):
+            self._values.append(("file_type", file_types))
+        self._excluded_types = _file_types(query.excluded_filetypes)
+        ranges = {"updated": request.updated, "published": request.published}
+        self._ranges = {name: bounds for name, bounds in ranges.items() if any(bounds)}
+        self.need_labels = bool(self._values or request.facets)
+
+    def __bool__(self) -> bool:
+        return bool(self._values or self._excluded_types or self._ranges)
+
+    @property
+    def narrowing(self) -> str:
+        """Engine clauses to append to a filter. They may let a few more through than `keep`."""
+        clauses = [
+            f"keys IN [{', '.join(facet_key(facet, value) for value in values)}]"
+            for facet, values in self._values
+        ]
+        for name, (since, until) in self._ranges.items():
+            clauses += [f"{name} >= {day_number(since)}"] if since else []
+            clauses += [f"{name} <= {day_number(until)}"] if until else []
+        return "".join(f" AND {clause}" for clause in clauses)
+
+    def keep(self, page: Candidate) -> bool:
+        for name, (since, until) in self._ranges.items():
+            moment = getattr(page, name)  # NaN, for an undated page, fails both comparisons.
+            if since and not moment >= since.timestamp():
+                return False
+            if until and not moment < until.timestamp():
+                return False
+        return page.file_type not in self._excluded_types and all(
+            values & _values_of(page, facet) for facet, values in self._values
+        )
+
+
+def count_facets(
+    facets: Iterable[Facet], results: Sequence[Sequence[Candidate]]
+) -> dict[Facet, dict[str, int]]:
+    """Each result is a page with its copies, as a filter finds whichever of them has the value."""
+    counts = {}
+    for facet in facets:
+        values = (set().union(*(_values_of(page, facet) for page in pages)) for pages in results)
+        found = Counter(value for of_result in values for value in of_result)
+        counts[facet] = dict(sorted(found.items(), key=lambda item: (-item[1], item[0])))
+    return counts
+
+
+def _values_of(page: Candidate, facet: Facet) -> set[str]:
+    if facet in _PLACES:
+        return facet_values(page.labels[_PLACES[facet]])
+    age_days = (time.time() - getattr(page, facet)) / 86_400
+    return {period for period, days in PERIOD_DAYS.items() if age_days <= days}
+
+
+def _file_types(typed: Iterable[str]) -> set[str]:
+    names = {name.lower().lstrip(".") for name in typed} - {"all"}
+    return {kind for name in names for kind in FILE_TYPE_FAMILIES.get(name, (name,))}

@@ -1,0 +1,175 @@
+"""The ordered list of results for a query in one language.
+
+It has a scored head, the same for every page of results, and then a tail: the other pages that
+hold all the words, in the engine's order. The tail is read only when the request needs it.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from math import inf, isnan
+
+import numpy as np
+
+from ranking.candidates import Candidates, Found, page_counts, rarity_of
+from ranking.collapse import Collapsed
+from ranking.conditions import meeting_conditions
+from ranking.facets import Filters
+from ranking.pages import Candidate, read_candidates
+from ranking.query import parse
+from ranking.request import MAX_RESULTS, SearchRequest
+from ranking.scope import scope_for
+from ranking.score import Scores, score
+from ranking.term_table import TermTable
+
+DEPTH = MAX_RESULTS + 50  # A page of results may start at the last offset.
+FACET_DEPTH = 5_000
+PAGES_AT_ONCE = 600
+# Past the first results, a page that lacks a word needs this share of the best score.
+ALWAYS_LISTED, WEAKEST_SHARE = 20, 0.1
+# A count of the pages sure to be listed stands in for the total if it misses no more than this.
+COUNT_TOLERANCE = 0.1
+
+
+@dataclass(frozen=True)
+class Head:
+    pages: list[Candidate]  # Best first.
+    places: dict[int, int]  # Where to find each page's id in `scores`.
+    scores: Scores | None = None
+    partial: frozenset[int] = frozenset()  # The pages that lack a word.
+
+
+class Listing:
+    def __init__(self, request: SearchRequest, language: str) -> None:
+        self.request = request
+        self.query = parse(request.query, language, request.profile.synonyms)
+        self.scope = scope_for(request, self.query)
+        self.filters = Filters(request, self.query)
+        self.counts = page_counts(self.scope, self.query.terms)
+        self.rarity = rarity_of(self.counts)
+        self._candidates = Candidates(self.query, self.scope, self.counts)
+        self._collapsed = Collapsed(request.profile.agency.pk, request.without)
+        self.results = self._collapsed.results
+        self.head = Head([], {})
+        self._unlisted, self.is_about = 0, False
+        if self.query.words:
+            self._search()
+        elif self.query.has_operators or not request.query.strip():
+            self._add_tail()
+
+    @property
+    def total(self) -> int:
+        return len(self.results) + self._unlisted
+
+    @property
+    def is_by_date(self) -> bool:
+        return self.request.by_date or not self.query.words
+
+    def score_of(self, copies: list[Candidate]) -> float:
+        places, scores = self.head.places, self.head.scores
+        found = [scores.product[places[page.id]] for page in copies if scores and page.id in places]
+        return max(found, default=0)
+
+    def factors_of(self, page: Candidate) -> dict[str, float]:
+        """Empty for a page in the tail, which is not scored."""
+        place, scores = self.head.places.get(page.id), self.head.scores
+        if place is None or scores is None:
+            return {}
+        return {name: float(values[place]) for name, values in scores.factors.items()}
+
+    def _search(self) -> None:
+        # Filters pick from the unfiltered head, so that a facet's count is what choosing it gives.
+        # But few pages hold all of a question's words, so there the tail cannot make up the loss.
+        narrowing = self.filters.narrowing
+        within_filters = self.query.is_question and not self.request.facets
+        found = self._add_head(narrowing if within_filters else "")
+        if narrowing and not within_filters and not self.results:
+            found = self._add_head(narrowing)
+        if found.has_more and not self._estimate_tail(found):
+            self._add_tail()
+
+    def _add_head(self, narrowing: str) -> Found:
+        found = self._candidates.best(narrowing)
+        pages = self._read(found.ids, terms=True)
+        if found.has_more and len(pages) < len(found.ids) / 2:
+            # Most were turned away, as by a phrase, so the best may be anywhere.
+            rest = self._scan(narrowing, set(found.ids), terms=True)
+            pages += islice(rest, DEPTH)
+        if pages:
+            self.head = self._scored(pages)
+            kept = filter(self.filters.keep, self.head.pages) if self.filters else self.head.pages
+            self._collapsed.add(kept)
+        return found
+
+    def _scored(self, pages: list[Candidate]) -> Head:
+        pages.sort()  # By id, so that ties fall the same way every time.
+        table = TermTable([page.terms for page in pages], self.query.terms)
+        scores = score(self.request.profile, self.query, pages, table, self.rarity, None)
+        complete = np.zeros(len(pages), np.bool_)
+        for terms in self._candidates.readings:
+            complete |= table.has(terms)
+        order = np.argsort(-scores.product, kind="stable")
+        kept = complete | (scores.product >= WEAKEST_SHARE * scores.product[order[0]])
+        kept[order[:ALWAYS_LISTED]] = True
+        kept &= scores.product > 0
+        return Head(
+            pages=[pages[place] for place in order[kept[order]].tolist()],
+            places={page.id: place for place, page in enumerate(pages)},
+            scores=scores,
+            partial=frozenset(pages[place].id for place in (~complete).nonzero()[0].tolist()),
+        )
+
+    def _estimate_tail(self, found: Found) -> bool:
+        """Count the tail without reading it, if that is all the request needs and is safe."""
+        request, query = self.request, self.query
+        if (
+            request.offset + request.limit >= len(self.results)
+            or request.facets
+            or request.by_date
+            or self.filters
+            or query.excluded
+            or any(need.phrase for need in query.needs)
+            or found.certain < (1 - COUNT_TOLERANCE) * found.with_all_words
+        ):
+            return False
+        complete = sum(copies[0].id not in self.head.partial for copies in self.results)
+        self._unlisted = max(found.certain - complete - len(request.without), 0)
+        self.is_about = True
+        return True
+
+    def _add_tail(self) -> None:
+        depth = FACET_DEPTH if self.request.facets else DEPTH
+        start = len(self.results) if self.is_by_date else 0  # The head may be older than the tail.
+        listed, examined = len(self.results), 0
+        for pages, size, left in self._batches(self.filters.narrowing, set(self.head.places)):
+            self._collapsed.add(filter(self.filters.keep, pages) if self.filters else pages)
+            examined += size
+            self.is_about = left > 0
+            if len(self.results) >= start + depth:
+                self._unlisted = left * (len(self.results) - listed) // max(examined, 1)
+                break
+
+    def _scan(self, narrowing: str, seen: set[int], terms: bool) -> Iterator[Candidate]:
+        for pages, _, _ in self._batches(narrowing, seen, terms):
+            yield from pages
+
+    def _batches(
+        self, narrowing: str, seen: set[int], terms: bool = False
+    ) -> Iterator[tuple[list[Candidate], int, int]]:
+        """Pages not yet `seen`; how many were examined to find them; how many are left."""
+        for ids, left in self._candidates.scan(narrowing, self.is_by_date and not terms):
+            ids = [page_id for page_id in ids if page_id not in seen]
+            seen.update(ids)
+            for start in range(0, len(ids), PAGES_AT_ONCE):
+                batch = ids[start : start + PAGES_AT_ONCE]
+                yield self._read(batch, terms), len(batch), left + len(ids) - start - len(batch)
+
+    def _read(self, ids: list[int], terms: bool) -> list[Candidate]:
+        terms = terms or bool(self.query.needs)
+        pages = read_candidates(self.scope, ids, terms=terms, labels=self.filters.need_labels)
+        return meeting_conditions(self.query, pages)
+
+
+def newest_first(copies: list[Candidate]) -> float:
+    updated = copies[0].updated
+    return inf if isnan(updated) else -updated

@@ -1,0 +1,82 @@
+"""The reads from PostgreSQL that every search makes. The ORM would cost more than they do."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from django.db import connection
+from psycopg import Cursor
+from psycopg.rows import RowFactory, args_row, dict_row, tuple_row
+
+from indexing.index.documents import FACET_COLUMNS
+from ranking.scope import SQL, Scope
+
+_TABLES = "indexing_page page JOIN indexing_content content ON content.page_id = page.id"
+_LABELS = f"json_build_array({', '.join(FACET_COLUMNS.values())})"
+
+
+class Candidate(NamedTuple):
+    id: int
+    url_key: str
+    agency_id: int
+    is_record: bool
+    url_length: int
+    fingerprint: int
+    file_type: str
+    updated: float  # Seconds since 1970, or NaN.
+    published: float
+    terms: bytes
+    labels: list[Any]  # In the order of FACET_COLUMNS.
+
+
+def read_candidates(
+    scope: Scope, ids: Sequence[int], *, terms: bool, labels: bool
+) -> list[Candidate]:
+    """Those of the pages that are in scope, in the order given."""
+    rows = _select(
+        f"""SELECT page.id, url_key, agency_id, crawler_id IS NULL, length(url), fingerprint,
+            file_type, coalesce(date_part('epoch', coalesce(updated, published)), 'NaN'),
+            coalesce(date_part('epoch', published), 'NaN'),
+            {"terms" if terms else "NULL"}, {_LABELS if labels else "NULL"}
+            FROM {_TABLES} WHERE page.id = ANY(%(ids)s::bigint[]) AND {SQL}""",
+        ids,
+        args_row(Candidate),
+        **scope.parameters,
+    )
+    found = {row.id: row for row in rows if scope.admits(row.url_key, row.agency_id, row.is_record)}
+    return [found[page_id] for page_id in ids if page_id in found]
+
+
+def read_texts(ids: Iterable[int]) -> dict[int, list[str]]:
+    """Title, description, body and each keyword."""
+    rows = _select(
+        "SELECT page_id, title, description, body, keywords FROM indexing_content"
+        " WHERE page_id = ANY(%(ids)s::bigint[])",
+        ids,
+    )
+    return {page_id: [*texts, *keywords] for page_id, *texts, keywords in rows}
+
+
+def read_shown(ids: Iterable[int], body_characters: int) -> dict[int, dict[str, Any]]:
+    """What a result displays, with the start of its body."""
+    rows = _select(
+        f"""SELECT page_id, url, title, description, substr(body, 1, %(length)s) AS body,
+            file_type, mime_type, source_id, type_id, crawler_id IS NULL AS is_record, published,
+            updated, image_url, audience, content_type, keywords AS tags, custom1, custom2, custom3
+            FROM {_TABLES} WHERE page.id = ANY(%(ids)s::bigint[])""",
+        ids,
+        dict_row,
+        length=body_characters,
+    )
+    return {row["page_id"]: row for row in rows}
+
+
+def _select(
+    sql: str, ids: Iterable[int], rows: RowFactory[Any] = tuple_row, **parameters: Any
+) -> list[Any]:
+    # psycopg is slow to adapt a list, and Django's cursors neither prepare nor speak binary.
+    parameters["ids"] = array = f"{{{','.join(map(str, ids))}}}"
+    if array == "{}":
+        return []
+    connection.ensure_connection()
+    with connection.wrap_database_errors, Cursor(connection.connection, row_factory=rows) as cursor:
+        return cursor.execute(sql, parameters, prepare=True, binary=True).fetchall()

@@ -1,0 +1,62 @@
+"""The one call behind every results page and search API."""
+
+import threading
+
+from cachetools import TTLCache, cached
+
+from indexing.models import Content
+from ranking.facets import count_facets
+from ranking.hits import hits_for
+from ranking.listing import DEPTH, Listing, newest_first
+from ranking.pages import Candidate
+from ranking.profile import Profile
+from ranking.request import SearchRequest
+from ranking.results import Results
+
+# A change to settings or pages makes a new Profile, and so a new key. Clicks and age do not.
+CACHE_SECONDS = 30
+CACHED_HITS = 50_000  # About 1 KB each.
+
+Result = tuple[Listing, list[Candidate]]
+
+
+@cached(
+    TTLCache(CACHED_HITS, CACHE_SECONDS, getsizeof=lambda results: len(results.hits) + 2),
+    key=lambda request: request,
+    lock=threading.Lock(),
+)
+def search(request: SearchRequest) -> Results:
+    """Callers share the answer, so they must not change it."""
+    listings = listings_for(request)
+    results = merged(listings)
+    shown = results[:DEPTH][request.offset : request.offset + request.limit]
+    total = sum(listing.total for listing in listings)
+    return Results(
+        hits=hits_for([(listing, copies[0]) for listing, copies in shown]),
+        total=total,
+        is_about=total > DEPTH or any(listing.is_about for listing in listings),
+        facets=count_facets(request.facets, [copies for _, copies in results]),
+    )
+
+
+def listings_for(request: SearchRequest) -> list[Listing]:
+    """One for each language, as each has its own stems."""
+    profile = request.profile
+    languages = request.languages or profile.derived(_languages)
+    return [Listing(request, language) for language in dict.fromkeys(languages)]
+
+
+def merged(listings: list[Listing]) -> list[Result]:
+    results = [(listing, copies) for listing in listings for copies in listing.results]
+    if len(listings) > 1:
+        results.sort(key=lambda result: -result[0].score_of(result[1]))
+    if any(listing.is_by_date for listing in listings):
+        results.sort(key=lambda result: newest_first(result[1]))
+    return results
+
+
+def _languages(profile: Profile) -> tuple[str, ...]:
+    if profile.site:
+        return (profile.site.language,)
+    contents = Content.objects.filter(page__agency=profile.agency)
+    return tuple(contents.values_list("language", flat=True).distinct())
