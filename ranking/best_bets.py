@@ -9,8 +9,8 @@ from typing import TypeVar
 from indexing.analysis.analyser import compounds, fold, stems, terms, words
 from ranking.profile import Profile
 from ranking.query import Query, Terms, parse
-from tenants.addresses import Address, address_of, url_key
 from ranking.snippets import Highlighter
+from tenants.addresses import Address, address_of, url_key
 from tenants.models import BestBet, BestBetLink, RoutedQuery
 
 MAX_SHOWN = 5  # more would push the results off the screen

@@ -1,8 +1,10 @@
 """Filters by facet, file type and date, and the counts that offer them."""
 
-import time
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime, timedelta
+
+from django.utils import timezone
 
 from indexing.index.documents import FACET_COLUMNS, day_number, facet_values
 from indexing.index.keys import facet_key
@@ -54,8 +56,14 @@ class Filters:
             if until and not moment < until.timestamp():
                 return False
         return page.file_type not in self._excluded_types and all(
-            values & _values_of(page, facet) for facet, values in self._values
+            values & _values_of(page, facet, {}) for facet, values in self._values
         )
+
+
+def period_start(period: str) -> datetime:
+    """The midnight at which the last "week", "month" or "year" began."""
+    midnight = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
+    return midnight - timedelta(PERIOD_DAYS[period])
 
 
 def count_facets(
@@ -64,17 +72,18 @@ def count_facets(
     """Each result is a page with its copies, as a filter finds whichever of them has the value."""
     counts = {}
     for facet in facets:
-        values = (set().union(*(_values_of(page, facet) for page in pages)) for pages in results)
-        found = Counter(value for of_result in values for value in of_result)
+        starts = {period: period_start(period).timestamp() for period in PERIOD_DAYS}
+        found: Counter[str] = Counter()
+        for copies in results:
+            found.update({value for page in copies for value in _values_of(page, facet, starts)})
         counts[facet] = dict(sorted(found.items(), key=lambda item: (-item[1], item[0])))
     return counts
 
 
-def _values_of(page: Candidate, facet: Facet) -> set[str]:
+def _values_of(page: Candidate, facet: Facet, starts: Mapping[str, float]) -> set[str]:
     if facet in _PLACES:
         return facet_values(page.labels[_PLACES[facet]])
-    age_days = (time.time() - getattr(page, facet)) / 86_400
-    return {period for period, days in PERIOD_DAYS.items() if age_days <= days}
+    return {period for period, start in starts.items() if getattr(page, facet) >= start}
 
 
 def _file_types(typed: Iterable[str]) -> set[str]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ranking.factors.file_type import file_type_factor
 from ranking.factors.freshness import freshness_factor
+from ranking.factors.popularity import popularity_factor
 from ranking.factors.text import score_text
 from ranking.pages import Candidate
 from ranking.profile import Profile
@@ -37,6 +38,6 @@ def score(
         "text": score_text(query, table, rarity, profile.weights, cosines),
         "file type": file_type_factor(page.file_type for page in pages),
         "freshness": freshness_factor((now - np.array([page.updated for page in pages])) / 86_400),
-        "popularity": np.ones(len(pages)),
+        "popularity": popularity_factor(profile, (page.url_key for page in pages)),
     }
     return Scores(factors, np.prod(list(factors.values()), axis=0))

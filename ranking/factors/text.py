@@ -57,7 +57,7 @@ def _score_words(
 
     terms = [word.term for word in query.words]
     strength = saturated[:, table.columns(terms)]
-    weights = np.array([rarity[term] for term in terms])
+    weights = np.array([rarity[term] for term in terms], float)
     for place, word in enumerate(query.words):
         others = [(o, 1.0) for o in word.spellings] + [(o, SYNONYM_WEIGHT) for o in word.synonyms]
         for other, discount in others:

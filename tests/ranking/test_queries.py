@@ -87,9 +87,7 @@ def test_words_are_found_joined_or_apart(index, paths):
         ("ru", "Замена паспорта", "Налоги", "паспорт"),
     ],
 )
-def test_each_language_is_split_into_its_own_words(
-    agency, index, ask, language, title, other, query
-):
+def test_each_language_is_split_its_own_way(agency, index, ask, language, title, other, query):
     build.site(agency, "other", "www.example.gov", language=language)
     index(titled(title, other, language=language))
     assert [hit.url[-2:] for hit in ask(query, "other").hits] == ["/0"]
