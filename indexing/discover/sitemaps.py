@@ -32,9 +32,9 @@ _FORMATS: dict[str, tuple[Kind, str]] = {
     "rdf": ("feed", "item"),
     "feed": ("feed", "entry"),
 }
-_DATE_ELEMENTS = ("lastmod", "updated", "pubdate", "published", "date")
+_DATE_ELEMENTS = ("lastmod", "updated", "pubdate", "published", "dc:date")
 _PREFIX = r"(?:[\w.-]{1,40}:)?"
-_ROOT = re.compile(rf"<{_PREFIX}({'|'.join(_FORMATS)}|html|body)[\s/>]", re.IGNORECASE)
+_ROOT = re.compile(rf"<({_PREFIX})({'|'.join(_FORMATS)}|html|body)[\s/>]", re.IGNORECASE)
 _REPAIRABLE = re.compile(
     r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|&(?!amp;)(#?\w{1,32};)?", re.DOTALL
 )
@@ -112,17 +112,18 @@ def _read_text(text: str, url: str) -> Sitemap:
 def _read_xml(text: str, base: Base) -> Sitemap:
     text = _REPAIRABLE.sub(_repair, text)
     start = _ROOT.search(text)
-    root_name = start[1].lower() if start else ""
+    root_name = start[2].lower() if start else ""
     if not start or root_name not in _FORMATS:
         what = "a web page" if start or "<!doctype html" in text[:200].lower() else "other markup"
         raise NotASitemap(f"This is {what}, not a sitemap or a feed.")
     kind, entry_name = _FORMATS[root_name]
     sitemap = Sitemap(kind)
+    prefix = start[1]
     unreadable = 0
     # The prolog is left behind, and with it any entities that it declares.
     text = text[start.start() :]
-    for element in _entry_elements(text, entry_name):
-        if element is not None and (entry := _entry(element, base)):
+    for element in _entry_elements(text, prefix, entry_name):
+        if element is not None and (entry := _entry(element, prefix, base)):
             sitemap.entries.append(entry)
         else:
             unreadable += 1
@@ -148,14 +149,13 @@ def _repair(match: re.Match[str]) -> str:
     return "" if found.startswith("<!--") else found
 
 
-def _entry_elements(text: str, name: str) -> Iterator[Element | None]:
+def _entry_elements(text: str, prefix: str, name: str) -> Iterator[Element | None]:
     """Each entry, or None for a broken one.
 
     Entries are parsed one by one: a parser that recovers from an error drops characters from
     the entries after it, and half an address must never be fetched.
     """
     parser = etree.XMLParser(recover=True, resolve_entities=False, encoding="utf-8")
-    prefix = re.match(rf"<({_PREFIX})", text)[1] if name != "item" else ""  # type: ignore[index]
     tags = re.finditer(rf"<(/?)(?:{re.escape(prefix)})?{name}(?:\s[^<>]*)?>", text, re.IGNORECASE)
     start = None
     for tag in tags:
@@ -174,19 +174,19 @@ def _entry_elements(text: str, name: str) -> Iterator[Element | None]:
         yield None
 
 
-def _entry(element: Element, base: Base) -> Entry | None:
+def _entry(element: Element, prefix: str, base: Base) -> Entry | None:
     values: dict[str, str] = {}
-    # An entry's own elements come before those of extensions, such as image:loc.
-    for child in sorted(element.iterchildren("*"), key=lambda child: ":" in child.tag):
-        name = re.split("[:}]", child.tag)[-1].lower()
-        if (
-            child.get("rel", "alternate") == "alternate"
-            and not child.get("hreflang")
-            and not len(child)
-        ):
-            values.setdefault(name, (child.get("href") or child.text or "").strip())
+    for child in element.iterchildren("*"):
+        # Extensions keep their prefixes, so that image:loc is not taken for loc.
+        name = child.tag.rpartition("}")[2]
+        name = f"{child.prefix}:{name}" if child.prefix else name
+        if child.get("rel", "alternate") == "alternate" and not len(child):
+            value = child.get("href") or child.text or ""
+            values.setdefault(name.removeprefix(prefix).lower(), value.strip())
     permalink = values.get("guid") or element.text or ""
     address = values.get("loc") or values.get("link") or (permalink if "://" in permalink else "")
+    if address.partition("/")[0] == base.host:
+        address = address and f"//{address}"
     if not (url := base.resolve(address)):
         return None
     dates = (parse_date(values[name]) for name in _DATE_ELEMENTS if name in values)

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 from publicsuffixlist import PublicSuffixList
@@ -19,8 +20,9 @@ _BULLET = re.compile(r"^(?:[-*•]|\d+[.)])\s+")
 _SCHEME = re.compile(r"https?://", re.IGNORECASE)
 _BARE_HOST = re.compile(r"(?://)?((?:[\w-]+\.)+[\w-]+)(:\d+)?(?=[/?]|$)")
 _NEXT_URL = re.compile(r"(?<=\s)(?=https?://)", re.IGNORECASE)
-# What follows a comma in a table, and never follows one inside an address.
-_NEXT_CELL = re.compile(r'$|\s|"|\S+\s|https?://|www\.|[^\W\d]+$|\d{4}-\d\d-\d\d|\d+/\d+/\d+$')
+# After a comma: what is never the rest of an address, and what seldom is.
+_NEXT_CELL = re.compile(r'$|\s|"|\S+\s|https?://|www\.|\d+/\d+/\d+$')
+_PLAIN_CELLS = re.compile(r"(?:[^/=_%.]|\.(?![a-z]))*+$")
 
 
 class UrlList(NamedTuple):
@@ -37,9 +39,9 @@ def read_url_list(data: bytes | str, base_url: str = "") -> UrlList:
         return UrlList([], ["This is not a text file. Save the list as CSV or plain text."])
     base = Base(base_url)
     try:
-        rows = _rows(text, base)
-    except csv.Error:
-        return UrlList([], ["A line is far too long, or has a quotation mark that is not closed."])
+        rows = _rows(text)
+    except csv.Error as error:
+        return UrlList([], [f"The table cannot be read: {error}."])
     found = [[_address(cell, base) for cell in cells] for _, cells in rows]
     start = next((index for index, urls in enumerate(found) if any(urls)), 0)
     # Under a header, other columns (a referring page, say) are not part of the list.
@@ -57,12 +59,16 @@ def read_url_list(data: bytes | str, base_url: str = "") -> UrlList:
     return UrlList(list(dict.fromkeys(urls)), problems)
 
 
-def _rows(text: str, base: Base) -> list[tuple[int, list[str]]]:
+def _rows(text: str) -> list[tuple[int, list[str]]]:
     """The line number and cells of each row that is neither empty nor a comment."""
     lines = re.split(r"\r\n|\r|\n", text)
-    if separator := _separator(lines, base):
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=False)
+    if separator := _separator(lines):
+        reader = csv.reader([*lines, ""], delimiter=separator, skipinitialspace=True)
         rows = [(reader.line_num, cells) for cells in reader]
+        if rows[-1][1]:  # the added empty line was swallowed
+            raise csv.Error(
+                f"a quotation mark on line {rows[-2][0] + 1 if rows[1:] else 1} is open"
+            )
     else:
         rows = [
             (number, _NEXT_URL.split(line) if _SCHEME.match(line.strip()) else [line])
@@ -72,19 +78,27 @@ def _rows(text: str, base: Base) -> list[tuple[int, list[str]]]:
     return [(number, cells) for number, cells in cleaned if any(cells) and cells[0][:1] != "#"]
 
 
-def _separator(lines: list[str], base: Base) -> str:
+def _separator(lines: list[str]) -> str:
     """What parts the columns, if anything does: addresses may hold commas and semicolons too."""
-    sample = [line for line in lines[:200] if line.strip()]
-    votes: Counter[str] = Counter()
-    for separator in "\t;,|":
-        for line in sample:
-            first, found, rest = re.sub(r'"[^"]*"', "cell", line.strip(" ")).partition(separator)
-            if found and (_NEXT_CELL.match(rest) or not _address(first, base)):
-                votes[separator] += 1
+    sample = [re.sub(r'"[^"]*"', '"."', line) for line in islice(filter(str.strip, lines), 200)]
+    with_addresses = [line for line in sample if "." in line or "/" in line]
+    votes = {
+        separator: sum(_parts_cells(line, separator, len(with_addresses) > 1) for line in sample)
+        for separator in "\t;,|"
         # A title may hold a comma, but only in a table do most rows.
-        if sum(separator in line for line in sample) * 2 <= len(sample):
-            del votes[separator]
-    return max(votes, key=votes.__getitem__, default="")
+        if sum(separator in line for line in with_addresses) * 2 > len(with_addresses)
+    }
+    return max(filter(votes.get, votes), key=votes.__getitem__, default="")
+
+
+def _parts_cells(line: str, separator: str, one_of_many: bool) -> bool:
+    first, found, rest = line.strip(" ").partition(separator)
+    if not found or not (_SCHEME.match(first) or _BARE_HOST.match(first)):
+        return bool(found)
+    if separator != "\t" and " " in first.strip():
+        return False  # a file's name
+    in_path = "?" not in first
+    return bool(_NEXT_CELL.match(rest) or (one_of_many and in_path and _PLAIN_CELLS.match(rest)))
 
 
 def _fullest_column(found: list[list[str]]) -> slice:

@@ -46,6 +46,7 @@ _HEADER_NAME = re.compile(r"(?:^|\. |\b(?:site|usa|global) )header(?: \.|$)")
 class _Kind(Enum):
     LANDMARK = auto()  # marked as furniture by the page's author
     FURNITURE = auto()  # named as furniture
+    HEADER = auto()  # the top of a page with no main element; it may hold the title
     MENU = auto()  # furniture if mostly links: a "menu" may be a school's lunch
     BOX = auto()  # furniture if all links, and placed or laid out as a menu is
 
@@ -57,6 +58,7 @@ class _Part:
     element: Element
     kind: _Kind
     start: int
+    in_header: bool = False
     end: int = 0
     prose: int = 0  # characters outside links
     linked: int = 0  # characters inside links
@@ -109,7 +111,7 @@ class _Reader:
         # A wrapper may be named for what stands beside the content: "with-sidebar".
         if has_most_prose and part.prose > MIN_PARAGRAPH_LENGTH:
             return False
-        if part.kind is _Kind.FURNITURE:
+        if part.kind is not _Kind.MENU:
             return True
         if part.linked >= part.links * MIN_PARAGRAPH_LENGTH:  # no links, or teasers
             return False
@@ -130,7 +132,8 @@ class _Reader:
         elif element is not self.whole.element and (kind := self._kind(element, tag)):
             if kind is _Kind.LANDMARK and next(element.iter("h1"), None) is None:
                 return False
-            self.open.append(_Part(element, kind, len(self.pieces)))
+            in_header = kind is _Kind.HEADER or self.open[-1].in_header
+            self.open.append(_Part(element, kind, len(self.pieces), in_header))
         if tag == "a" and (href := element.get("href")) is not None:
             if href[:1] == "#" and text and _JUMP.match(text):
                 return False
@@ -194,18 +197,22 @@ class _Reader:
             return _Kind.LANDMARK
         if tag == "header" and self.whole_page:
             in_content = next(element.iterancestors("article", "section"), None) is not None
-            return None if in_content else _Kind.FURNITURE
+            return None if in_content else _Kind.HEADER
         if ("class" in attributes or "id" in attributes) and tag != "body":
             name = f"{element.get('class', '')} {element.get('id', '')}"
             if kind := _kind_by_name(name[:300], self.whole_page):
                 return kind
-        return _Kind.BOX if tag in _BOXES else _Kind.MENU if tag == "aside" else None
+        if tag in _BOXES:
+            return _Kind.MENU if self.open[-1].in_header else _Kind.BOX
+        return _Kind.MENU if tag == "aside" else None
 
 
 @lru_cache(maxsize=16384)
 def _kind_by_name(name: str, whole_page: bool) -> _Kind | None:
     words = re.sub("[-_]+|(?<=[a-z])(?=[A-Z])", " ", " . ".join(name.split())).lower()
-    if _FURNITURE_NAME.search(words) or (whole_page and _HEADER_NAME.search(words)):
+    if whole_page and _HEADER_NAME.search(words):
+        return _Kind.HEADER
+    if _FURNITURE_NAME.search(words):
         return _Kind.FURNITURE
     return _Kind.MENU if _MENU_NAME.search(words) else None
 

@@ -88,7 +88,7 @@ def _address_language(url: str) -> str:
 
 
 def _count_clues(sample: str) -> Counter[str]:
-    words = Counter(sample.lower().split())
+    words = Counter(sample.split())  # with their case, for "Los Angeles" is not Spanish
     clues = Counter({code: sum(words[w] for w in _WORDS[code] & words.keys()) for code in _WORDS})
     if not sample.isascii() and max(sample) >= "\u0400":
         clues.update({code: len(script.findall(sample)) for code, script in _SCRIPTS.items()})

@@ -18,7 +18,7 @@ MAX_REFRESH_SECONDS = 15
 _PLAIN_URL = re.compile(r"https?://[a-zA-Z0-9.-]+(?::[1-9]\d{0,3})?(?:/|$)")
 _PLAIN_PATH = re.compile(r"/?(?:[\w%-][^/:?]*(?:/|(?=\?)|$))*+(?:\?.*)?")
 _CONTROLS = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
-_REFRESH = re.compile(r"\s*(\d{1,9})[\d.]*[;,\s]+(?:url\s*=\s*)?(.+)", re.IGNORECASE | re.DOTALL)
+_REFRESH = re.compile(r"\s*(\d{1,9})[\d.]*+[;,\s]++(?:url\s*=)?+(.+)", re.IGNORECASE | re.DOTALL)
 
 
 class Base:
@@ -27,6 +27,7 @@ class Base:
     def __init__(self, url: str) -> None:
         self.url = url
         parts = urlsplit(url)
+        self.host = parts.netloc
         self._origin = f"{parts.scheme}://{parts.netloc}"
         self._folder = self._origin + parts.path.rpartition("/")[0] + "/"
 

@@ -44,6 +44,7 @@ def tidy(text: str, limit: int | None = None) -> str:
 
 
 def text_of(element: Element, limit: int | None = None) -> str:
-    if not len(element):
+    # An element that holds another of its kind was left unclosed: the rest is not its text.
+    if not len(element) or next(element.iterdescendants(element.tag), None) is not None:
         return tidy(element.text or "", limit)
-    return tidy(etree.tostring(element, method="text", encoding=str, with_tail=False), limit)
+    return tidy(" ".join(element.itertext()), limit)

@@ -19,7 +19,7 @@ class Robots:
     def __init__(self, body: bytes, token: str = PRODUCT_TOKEN) -> None:
         if len(body) > MAX_ROBOTS_BYTES:
             # Half a rule would match more than the whole one does.
-            body = body[:MAX_ROBOTS_BYTES].rpartition(b"\n")[0]
+            body = b"\n".join(body[: MAX_ROBOTS_BYTES + 1].splitlines()[:-1])
         text = "\n".join(decode(_BROKEN_BOM.sub(b"", body)).splitlines())
 
         # Protego would bind us by a group for "search", and not by one for "searchgov/1.0".

@@ -1,15 +1,17 @@
 """The meta tag by which an agency proves that a site is its own."""
 
 import re
+from collections.abc import Set
 from dataclasses import dataclass, field
 
 from indexing.extract.markup import Element, decode, names, parse_html, tidy
 
 TAG_NAME = "searchgov-site-verification"
 
-_HEAD_ELEMENTS = names("html head title base link meta style script noscript template")
+_HEAD_ELEMENTS = names("html head title base link meta style script noscript template <head </head")
+_CONTENT = names("main article h1")
 _INERT_ELEMENTS = ("template", "noscript", "svg")
-_HEAD_EDGE = re.compile(r"<(head|/head|body)(?=[\s/>])", re.IGNORECASE)
+_HEAD_EDGE = re.compile(r"(</?head|<body)(?=[\s/>])", re.IGNORECASE)
 _EDGE_MARK = "data-source-tag"
 
 
@@ -35,18 +37,17 @@ def find_tags(body: bytes, content_type: str) -> Tags:
 
 
 def _head_length(elements: list[Element]) -> int:
-    """How many elements come before the body, by the parser's reading or the author's."""
-    marks = [element.get(_EDGE_MARK, "").lower() for element in elements]
-    strays = (
-        position
-        for position, element in enumerate(elements)
-        if element.tag not in _HEAD_ELEMENTS or marks[position] == "body"
-    )
-    parsed = next(strays, len(elements))
-    written = next(
-        (position for position, mark in enumerate(marks) if mark in ("/head", "body")), 0
-    )
-    return max(parsed, written) if "head" in marks[:written] else parsed
+    """How many elements come before the body, by the author's reading or else the parser's."""
+    tags = [element.get(_EDGE_MARK, "").lower() or element.tag for element in elements]
+    parsed = _position(tags, set(tags) - _HEAD_ELEMENTS)
+    # A head that opens after the title, or holds the content, may be a visitor's writing.
+    opens, closes = _position(tags, {"<head"}), _position(tags, {"</head", "<body"})
+    is_real = opens < _position(tags, {"title"}) and opens < closes < _position(tags, _CONTENT)
+    return max(parsed, closes) if is_real else parsed
+
+
+def _position(tags: list[str], wanted: Set[str]) -> int:
+    return next((position for position, tag in enumerate(tags) if tag in wanted), len(tags))
 
 
 def _token(element: Element) -> str:
