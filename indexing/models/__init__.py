@@ -1,5 +1,5 @@
 from indexing.models.crawl import Crawl, Visit
-from indexing.models.crawler import Crawler, Website
+from indexing.models.crawler import Crawler, LinkPattern, Website
 from indexing.models.host import Host, RobotsFile
 from indexing.models.index import IndexChange
 from indexing.models.mail import OutgoingMail
@@ -12,6 +12,7 @@ __all__ = [
     "Crawler",
     "Host",
     "IndexChange",
+    "LinkPattern",
     "OutgoingMail",
     "Page",
     "Record",

@@ -38,7 +38,8 @@ class Crawl(Owned):
     finished_at = models.DateTimeField("ended", null=True)
     problem = models.TextField(blank=True)  # why it failed or is held, and what to do
     is_blocked = models.BooleanField(default=False)  # the site seems to turn our crawler away
-    notes = models.JSONField(default=dict)  # advice for the owner, by topic
+    notes = models.JSONField(default=list)  # advice for the owner, as sentences
+    tallies = models.JSONField(default=dict)  # what was seen on the way, by name
 
     verified_urls = models.JSONField(default=list)  # the websites proved for this run
     sitemaps_complete = models.BooleanField(default=True)
@@ -71,6 +72,7 @@ class Visit(Owned):
         SURVEY = "survey"  # find a website's sitemaps and learn its not-found page
         SITEMAP = "sitemap"
         PAGE = "page"
+        CUT = "cut"  # an example of the links that were not followed
 
     class Outcome(models.TextChoices):
         INDEXED = "indexed"
@@ -102,7 +104,6 @@ class Visit(Owned):
     detail = models.TextField(blank=True)
     http_status = models.PositiveSmallIntegerField("HTTP status", null=True)
     change = models.CharField(max_length=7, choices=Change, blank=True)
-    moved_to = models.TextField(blank=True)
     visited_at = models.DateTimeField("when", null=True)
     # A change that destroys text waits here, beside the served version, until the run ends.
     staged = models.JSONField(null=True, encoder=DjangoJSONEncoder)

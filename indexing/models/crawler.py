@@ -204,3 +204,21 @@ class Website(Owned):
     @property
     def is_vouched(self) -> bool:
         return self.vouched_url == self.url
+
+
+class LinkPattern(Owned):
+    """A family of addresses that link to each other, watched in case it is endless."""
+
+    agency_path = "crawler__agency"
+
+    crawler = models.ForeignKey(Crawler, models.CASCADE, related_name="link_patterns")
+    pattern = models.TextField()
+    words = models.BinaryField(default=b"")  # a bit set of the words seen on its pages
+    followed = models.PositiveIntegerField(default=0)
+    followed_in_vain = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["crawler", "pattern"], name="one_pattern")]
+
+    def __str__(self) -> str:
+        return self.pattern

@@ -53,7 +53,8 @@ class Page(Owned):
     linked_from = models.TextField(blank=True)
     link_text = models.TextField(blank=True)
     depth = models.PositiveSmallIntegerField(default=0)
-    in_sitemap = models.BooleanField(default=False)
+    listed_in = models.BigIntegerField(null=True)  # the last run to see it in a sitemap
+    moved_to = models.TextField(blank=True)
     lastmod = models.DateTimeField(null=True)
 
     etag = models.TextField(blank=True)
@@ -61,6 +62,7 @@ class Page(Owned):
     content_hash = models.CharField(max_length=32, blank=True)
     rules_hash = models.CharField(max_length=32, blank=True)  # of the settings it was read under
     fetched_at = models.DateTimeField("last fetched", null=True)
+    downloaded_at = models.DateTimeField(null=True)  # a "not modified" answer does not count
     changed_at = models.DateTimeField("last changed", null=True)
     next_visit_at = models.DateTimeField("next visit", null=True)  # none: on the next run
     revisit_step = models.PositiveSmallIntegerField(default=0)
@@ -114,6 +116,7 @@ class Content(Owned):
     custom1 = ArrayField(models.TextField(), default=list)
     custom2 = ArrayField(models.TextField(), default=list)
     custom3 = ArrayField(models.TextField(), default=list)
+    canonical = models.TextField(blank=True)  # a hint for which of several copies to show
     has_main = models.BooleanField(default=True)
 
     fingerprint = models.BigIntegerField(db_index=True)  # equal for the same title and body

@@ -1,0 +1,89 @@
+"""What a run does with the links and redirects that it finds."""
+
+from typing import Any
+
+from indexing import reasons
+from indexing.crawl import frontier, traps
+from indexing.crawl.reading import Reading
+from indexing.crawl.run import Run
+from indexing.extract.documents.titles import is_junk
+from indexing.models import Crawl, Page, Visit
+from tenants.addresses import address_of
+
+
+class Links:
+    """Remembers the links that it has dealt with, since every page repeats the menus."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._seen: set[str] = set()
+        self._texts: set[int] = set()
+
+    def add(self, readings: list[tuple[Visit, Reading]]) -> set[str]:
+        """Record and follow what these pages point to. Returns the pages that gave new ones."""
+        run, wanted = self._run, []
+        for visit, reading in readings:
+            fresh = [link for link in reading.links if link.url not in self._seen]
+            links = {url: link for link in fresh if (url := run.rules.link(link.url))}
+            self._seen.update(link.url for link in fresh)
+            wanted.append((visit, reading, links))
+        known = frontier.known_pages(run.crawler, {url for *_, links in wanted for url in links})
+        follows = run.crawler.follow_links and run.crawl.extent != Crawl.Extent.LISTED
+        new: dict[str, dict[str, Any]] = {}
+        described: dict[str, Page] = {}
+        for visit, reading, links in wanted:
+            assert visit.page
+            unknown = [url for url in links if url not in known and url not in new]
+            cut = self._cut(visit, reading, unknown) if follows else {}
+            for url, link in links.items():
+                fields = {"linked_from": visit.url, "depth": visit.page.depth + 1}
+                fields["link_text"] = "" if is_junk(link.text) else link.text
+                if url in known and _describe(known[url], fields):
+                    described[url] = known[url]
+                elif url in cut:
+                    self._seen.discard(link.url)
+                elif follows and url in unknown:
+                    new[url] = {"found_by": Page.FoundBy.LINK, **fields}
+        frontier.save_rows(described.values(), ["linked_from", "link_text", "depth"])
+        frontier.add_visits(run.crawl, frontier.add_pages(run.crawler, new))
+        for visit, reading in readings:
+            if reading.moved_to:
+                self._follow_redirect(visit, reading.moved_to)
+        return {fields["linked_from"] for fields in new.values()}
+
+    def _cut(self, visit: Visit, reading: Reading, unknown: list[str]) -> dict[str, str]:
+        text = f"{reading.fields['title']}\n{reading.fields['body']}" if reading.fields else ""
+        is_copy = hash(text) in self._texts
+        self._texts.add(hash(text))
+        cut = traps.cut_links(self._run.crawler, visit.url, text, is_copy, unknown)
+        # One row for each pattern: there is no end to the addresses.
+        for pattern, url in {pattern: url for url, pattern in cut.items()}.items():
+            row = {"outcome": Visit.Outcome.SKIPPED, "reason": "trap"}
+            row["detail"] = reasons.detail("trap", pattern)
+            if not self._run.crawl.visits.filter(**row).exists():
+                where = {"url": url, "host": address_of(url).host, "kind": Visit.Kind.CUT}
+                Visit.objects.bulk_create(
+                    [Visit(crawl=self._run.crawl, **where, **row)], ignore_conflicts=True
+                )
+        return cut
+
+    def _follow_redirect(self, visit: Visit, url: str) -> None:
+        source, crawler = visit.page, self._run.crawler
+        assert source
+        fields = {name: getattr(source, name) for name in ("depth", "linked_from", "link_text")}
+        target = frontier.known_pages(crawler, [url]).get(url)
+        if target is None:
+            [target] = frontier.add_pages(crawler, {url: {"found_by": "redirect", **fields}})
+        elif target.status == Page.Status.INDEXED and visit.url not in self._run.start_urls:
+            return  # it has a timetable of its own
+        frontier.add_visits(self._run.crawl, [target], hops=visit.hops + 1)
+
+
+def _describe(page: Page, link: dict[str, Any]) -> bool:
+    """Give a known page what this link adds. Returns whether it added anything."""
+    before = page.linked_from, page.link_text, page.depth
+    if link["linked_from"] != page.url:
+        page.linked_from = page.linked_from or link["linked_from"]
+        page.link_text = page.link_text or link["link_text"]
+        page.depth = min(page.depth, link["depth"])
+    return before != (page.linked_from, page.link_text, page.depth)

@@ -1,0 +1,79 @@
+"""Writing a batch of page readings to the database."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from django.utils import timezone
+
+from indexing import store
+from indexing.crawl import frontier, likeness
+from indexing.crawl.links import Links
+from indexing.crawl.reading import Reading
+from indexing.crawl.run import Run
+from indexing.crawl.verdicts import Verdict, judge
+from indexing.models import Content, Crawl, Page, Visit
+
+VISIT_FIELDS = ["outcome", "reason", "detail", "http_status", "change", "visited_at", "staged"]
+
+
+def record_pages(
+    run: Run, crawl: Crawl, links: Links, readings: list[tuple[Visit, Reading]]
+) -> None:
+    """`crawl` is the run's row, locked by the caller."""
+    hubs = links.add(readings)
+    # As they are now: staff or another run may have changed them during the fetch.
+    pages = Page.objects.in_bulk([visit.page_id for visit, _ in readings])
+    judged = []
+    for visit, reading in readings:
+        page = visit.page = pages[visit.page_id]
+        verdict = judge(run, page, reading, gave_links=visit.url in hubs)
+        visit.outcome, visit.change = verdict.outcome, verdict.change
+        visit.reason = verdict.page.get("reason", page.reason)
+        visit.detail = verdict.page.get("detail", page.detail)
+        visit.http_status, visit.visited_at = reading.http_status, timezone.now()
+        judged.append((visit, page, reading, verdict))
+
+    updated = [page.pk for _, page, _, verdict in judged if verdict.change == Visit.Change.UPDATED]
+    served = dict(Content.objects.filter(pk__in=updated).values_list("pk", "body"))
+    changes, tallies = [], Counter(crawl.tallies)
+    for visit, page, reading, verdict in judged:
+        tallies.update(verdict.tallies)
+        if page.status == Page.Status.INDEXED and reading.looks_blocked:
+            tallies["looks_blocked"] += 1
+        if _may_destroy(verdict, served.get(page.pk, "")):
+            visit.staged = _staged(page, verdict)
+            changes.append((page, {"next_visit_at": None}, None))
+        else:
+            changes.append((page, verdict.page, verdict.content))
+    apply_changes(changes)
+    frontier.save_rows([visit for visit, _ in readings], VISIT_FIELDS)
+    if tallies != Counter(crawl.tallies):
+        crawl.tallies = dict(tallies)
+        crawl.save(update_fields=["tallies"])
+
+
+def apply_changes(changes: Sequence[tuple[Page, dict[str, Any], dict[str, Any] | None]]) -> None:
+    """Each change is a page, its new field values, and any new content."""
+    for page, fields, _ in changes:
+        for name, value in fields.items():
+            setattr(page, name, value)
+    names = {name for _, fields, _ in changes for name in fields}
+    frontier.save_rows([page for page, _, _ in changes], names)
+    store.publish([store.content_for(page, content) for page, _, content in changes if content])
+    store.withdraw(page.pk for page, _, _ in changes if page.status == Page.Status.REMOVED)
+
+
+def _may_destroy(verdict: Verdict, old_body: str) -> bool:
+    if verdict.content and old_body:
+        return likeness.is_rewritten(old_body, verdict.content["body"])
+    return verdict.outcome == Visit.Outcome.REMOVED
+
+
+def _staged(page: Page, verdict: Verdict) -> dict[str, Any]:
+    """Only the end of the run can tell a rewritten page from one of many made identical."""
+    staged: dict[str, Any] = {"page": verdict.page, "content": verdict.content, "hashes": []}
+    if verdict.content and (body := verdict.content["body"]):
+        template = likeness.template_hash(page.url, verdict.content["title"], body)
+        staged["hashes"] = [likeness.digest(body), template]
+    return staged

@@ -1,0 +1,1 @@
+"""Telling the owner what a run did."""
