@@ -8,6 +8,8 @@ from django.utils import timezone
 from django_q.models import Schedule
 
 from indexing.background import wake
+from indexing.crawl import control
+from indexing.crawl.worker import awake_crawls, crawl_slice
 from indexing.index.writer import send_changes
 from indexing.mail import send_mail
 from indexing.models import IndexChange, OutgoingMail
@@ -21,7 +23,10 @@ class Work:
     task: Callable[[], Any]
 
 
+# In the order that work flows, so that none is missed as it moves from one to the next.
 WORK = [
+    Work("due crawlers", lambda: control.due_crawlers().count(), control.start_due),
+    Work("crawls", lambda: len(awake_crawls()), crawl_slice),
     Work("index changes", IndexChange.objects.count, send_changes),
     Work(
         "mails", lambda: OutgoingMail.objects.filter(send_at__lte=timezone.now()).count(), send_mail
@@ -30,6 +35,10 @@ WORK = [
 DAILY: list[Callable[[], Any]] = [
     expire_log,
 ]
+
+
+def backlog() -> dict[str, int]:
+    return {work.name: work.backlog() for work in WORK}
 
 
 def tick() -> None:

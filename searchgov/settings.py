@@ -31,6 +31,7 @@ try:
     ]
 except ValueError as error:
     raise ImproperlyConfigured(f"SEARCHGOV_ALLOWED_NETWORKS: {error}") from None
+OUTBOUND_ADDRESSES = env.list("SEARCHGOV_OUTBOUND_ADDRESSES", default=[])
 # `up --demo` opens the demo site's own port to the crawler, and nothing else.
 ALLOWED_ENDPOINTS = env.list("SEARCHGOV_DEMO_ENDPOINT", default=[])
 

@@ -89,13 +89,15 @@ class Migration(migrations.Migration):
                 ("linked_from", models.TextField(blank=True)),
                 ("link_text", models.TextField(blank=True)),
                 ("depth", models.PositiveSmallIntegerField(default=0)),
-                ("in_sitemap", models.BooleanField(default=False)),
+                ("listed_in", models.BigIntegerField(null=True)),
+                ("moved_to", models.TextField(blank=True)),
                 ("lastmod", models.DateTimeField(null=True)),
                 ("etag", models.TextField(blank=True)),
                 ("last_modified", models.TextField(blank=True)),
                 ("content_hash", models.CharField(blank=True, max_length=32)),
                 ("rules_hash", models.CharField(blank=True, max_length=32)),
                 ("fetched_at", models.DateTimeField(null=True, verbose_name="last fetched")),
+                ("downloaded_at", models.DateTimeField(null=True)),
                 ("changed_at", models.DateTimeField(null=True, verbose_name="last changed")),
                 ("next_visit_at", models.DateTimeField(null=True, verbose_name="next visit")),
                 ("revisit_step", models.PositiveSmallIntegerField(default=0)),
@@ -461,6 +463,7 @@ class Migration(migrations.Migration):
                         base_field=models.TextField(), default=list, size=None
                     ),
                 ),
+                ("canonical", models.TextField(blank=True)),
                 ("has_main", models.BooleanField(default=True)),
                 ("fingerprint", models.BigIntegerField(db_index=True)),
                 ("terms", models.BinaryField()),
@@ -561,7 +564,8 @@ class Migration(migrations.Migration):
                 ("finished_at", models.DateTimeField(null=True, verbose_name="ended")),
                 ("problem", models.TextField(blank=True)),
                 ("is_blocked", models.BooleanField(default=False)),
-                ("notes", models.JSONField(default=dict)),
+                ("notes", models.JSONField(default=list)),
+                ("tallies", models.JSONField(default=dict)),
                 ("verified_urls", models.JSONField(default=list)),
                 ("sitemaps_complete", models.BooleanField(default=True)),
                 ("not_found_pages", models.JSONField(default=list)),
@@ -577,6 +581,29 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["-id"],
             },
+        ),
+        migrations.CreateModel(
+            name="LinkPattern",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("pattern", models.TextField()),
+                ("words", models.BinaryField(default=b"")),
+                ("followed", models.PositiveIntegerField(default=0)),
+                ("followed_in_vain", models.PositiveIntegerField(default=0)),
+                (
+                    "crawler",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="link_patterns",
+                        to="indexing.crawler",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Visit",
@@ -595,6 +622,7 @@ class Migration(migrations.Migration):
                             ("survey", "Survey"),
                             ("sitemap", "Sitemap"),
                             ("page", "Page"),
+                            ("cut", "Cut"),
                         ],
                         default="page",
                         max_length=7,
@@ -639,7 +667,6 @@ class Migration(migrations.Migration):
                         max_length=7,
                     ),
                 ),
-                ("moved_to", models.TextField(blank=True)),
                 ("visited_at", models.DateTimeField(null=True, verbose_name="when")),
                 (
                     "staged",
@@ -756,6 +783,10 @@ class Migration(migrations.Migration):
                 fields=("crawler",),
                 name="one_run_at_a_time",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="linkpattern",
+            constraint=models.UniqueConstraint(fields=("crawler", "pattern"), name="one_pattern"),
         ),
         migrations.AddIndex(
             model_name="visit",

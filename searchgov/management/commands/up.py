@@ -5,13 +5,18 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
+from django.db import connection
 
+from searchgov.accounts.links import LINK_MINUTES, login_link
+from searchgov.demo.agency import start_demo
 from searchgov.embedded import processes
 from searchgov.embedded.data_folder import DataFolder
 from searchgov.embedded.stores import start_stores
 from searchgov.embedded.supervisor import Supervisor, free_port
 from searchgov.management.base import SupportCommand
+from searchgov.management.waiting import wait_for_crawl
 from searchgov.prepare import prepare
+from tenants.models import User
 
 DEFAULT_PORT = 8000
 
@@ -31,17 +36,36 @@ class Command(SupportCommand):
             _choose_port(folder, port)
             start_stores(supervisor)
             prepare()
+            demo_site, demo_crawl = start_demo(folder) if demo else (None, None)
             supervisor.start(processes.workers())
             supervisor.start(processes.web(folder))
-            self.say(f"searchgov is running at {settings.PUBLIC_URL}. Ctrl-C stops it.")
+            if demo_site and demo_crawl:
+                wait_for_crawl(demo_crawl)
+                self.say(f"Search the demo: {demo_site.search_url}&query=fishing")
+                self.say_link(demo_crawl.crawler.owner)
+            elif not User.objects.filter(is_operator=True).exists():
+                self.say_link(_first_operator())
+            self.say(f"searchgov is running at {settings.PUBLIC_URL} (Ctrl-C stops it)")
             self.say(f"Data and logs: {folder.path}")
+            connection.close()
             while True:
                 time.sleep(1)
                 supervisor.restart_dead()
 
+    def say_link(self, user: User) -> None:
+        self.say(f"Sign in once, within {LINK_MINUTES} minutes: {login_link(user)}")
+        self.say(f"For a new link: searchgov login_link {user}")
+
     def say(self, line: str) -> None:
         self.stdout.write(line)
         self.stdout.flush()
+
+
+def _first_operator() -> User:
+    user = User.objects.for_email("operator@localhost")
+    user.is_operator = True
+    user.save()
+    return user
 
 
 def _choose_port(folder: DataFolder, wanted: int | None) -> None:

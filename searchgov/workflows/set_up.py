@@ -1,0 +1,77 @@
+"""Giving a website a crawler and a search site, for the guided flow, the command and the demo."""
+
+from typing import Any, TypeVar
+
+from django.core.exceptions import ValidationError
+from django.db import models, transaction
+
+from indexing.crawl.rules import with_path
+from indexing.models import Crawler, Website
+from tenants.addresses import clean_url
+from tenants.languages import main_language
+from tenants.models import Agency, AuditEntry, Domain, Role, SearchSite, Source, Type, User
+
+M = TypeVar("M", bound=models.Model)
+DEFAULT_TYPE = "Web page"
+
+
+@transaction.atomic
+def agency_with_admin(name: str, email: str) -> tuple[Agency, User]:
+    """Each is created if it is missing."""
+    name = " ".join(name.split())
+    agency = Agency.objects.filter(name__iexact=name).first() or _checked(Agency(name=name))
+    user = User.objects.for_email(email)
+    agency.memberships.update_or_create(user=user, defaults={"role": Role.ADMIN})
+    return agency, user
+
+
+@transaction.atomic
+def add_site(
+    agency: Agency,
+    handle: str,
+    url: str,
+    *,
+    owner: User,
+    actor: object,
+    name: str = "",
+    language: str = "en",
+    source: str = "",
+    type: str = DEFAULT_TYPE,
+    **crawler_fields: Any,
+) -> tuple[SearchSite, Crawler]:
+    """A site over `url` and a crawler of it, named by the handle. Raises ValidationError."""
+    url, language = with_path(clean_url(url).partition("#")[0]), main_language(language)
+    site = _checked(
+        SearchSite(
+            agency=agency, handle=handle, name=name or agency.name, language=language, home_url=url
+        )
+    )
+    domain = _checked(Domain(site=site, prefix=url))
+    source = source or domain.address.host
+    crawler = Crawler(
+        agency=agency,
+        name=handle,
+        owner=owner,
+        language=language,
+        source=Source.objects.get_or_create(agency=agency, name=source)[0],
+        type=Type.objects.get_or_create(agency=agency, name=type)[0],
+        **crawler_fields,
+    )
+    _checked(Website(crawler=_checked(crawler, "next_run_at"), url=url))
+    AuditEntry.record(actor, site, f"Added, with a crawler of {url}.")
+    return site, crawler
+
+
+def _checked(row: M, *set_on_save: str) -> M:
+    try:
+        row.full_clean(exclude=set_on_save)
+    except ValidationError as error:
+        raise ValidationError(
+            [
+                text if field == "__all__" else f"{field.replace('_', ' ').capitalize()}: {text}"
+                for field, texts in error.message_dict.items()
+                for text in texts
+            ]
+        ) from None
+    row.save()
+    return row
