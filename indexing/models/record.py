@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from django.db import models
 
 from indexing.models.page import Page
@@ -24,3 +26,11 @@ class Record(Owned):
 
     def __str__(self) -> str:
         return self.title
+
+    @property
+    def created_at(self) -> datetime:
+        return self.published or self.received_at
+
+    @property
+    def updated_at(self) -> datetime | None:
+        return self.updated or self.page.changed_at

@@ -1,0 +1,1 @@
+"""The API for help centers, at Zendesk's paths and in its shapes."""
