@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.template.defaultfilters import pluralize
 
 from indexing.background import wake
 from indexing.index.writer import send_changes
@@ -17,6 +18,13 @@ AnyLabel = Source | Type
 
 def records_of(label: AnyLabel) -> QuerySet[Page]:
     return label.pages.filter(crawler=None)
+
+
+def losses(label: AnyLabel) -> list[str]:
+    """What deleting it would take with it."""
+    count = records_of(label).count()
+    keys = label.keys.all() if isinstance(label, Source) else []
+    return [f"{count:,} pushed record{pluralize(count)}", *(f"API key {key}" for key in keys)]
 
 
 def deletion_obstacles(label: AnyLabel) -> list[str]:

@@ -1,0 +1,83 @@
+"""Sources and Types."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from indexing.records import labels
+from tenants.models import AuditEntry, Role, Source, Type
+from tenants.scoped_admin import ScopedAdmin
+
+
+class MergeForm(forms.Form):
+    keep = forms.ModelChoiceField(None, widget=forms.RadioSelect, label="Which one stays?")
+
+    def __init__(self, chosen: QuerySet, data: Any) -> None:
+        super().__init__(data, label_suffix="")
+        self.fields["keep"].queryset = chosen  # type: ignore[attr-defined]
+
+
+class LabelAdmin(ScopedAdmin):
+    edit_role = Role.ADMIN
+    list_display = ["name", "agency", "ulid", "crawlers", "records"]
+    list_select_related = ["agency"]
+    list_filter = ["agency"]
+    search_fields = ["name", "ulid"]
+    actions = ["merge"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return [*super().get_readonly_fields(request, obj), *(["ulid"] if obj else [])]
+
+    def crawlers(self, label: labels.AnyLabel) -> str:
+        return ", ".join(map(str, label.crawlers.all()))
+
+    @admin.display(description="pushed records")
+    def records(self, label: labels.AnyLabel) -> str:
+        return f"{labels.records_of(label).count():,}"
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Counts, where Django would load and list every record."""
+        listed = [item for label in objs for item in (str(label), labels.losses(label))]
+        obstacles = [line for label in objs for line in labels.deletion_obstacles(label)]
+        counts = {self.opts.verbose_name_plural: len(objs)}
+        return listed, counts, set(), obstacles
+
+    def delete_model(self, request: HttpRequest, obj: labels.AnyLabel) -> None:
+        labels.delete(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet) -> None:
+        for label in queryset:
+            labels.delete(label)
+
+    @admin.action(description="Merge selected %(verbose_name_plural)s")
+    def merge(self, request: HttpRequest, chosen: QuerySet) -> HttpResponse | None:
+        if len(chosen) < 2:
+            self.message_user(request, "Choose at least two to merge.", "warning")
+            return None
+        form = MergeForm(chosen, request.POST if "confirmed" in request.POST else None)
+        if form.is_valid():
+            kept, names = form.cleaned_data["keep"], " and ".join(f"“{one}”" for one in chosen)
+            try:
+                labels.merge(kept, chosen)
+            except ValidationError as error:
+                form.add_error(None, error)
+            else:
+                AuditEntry.record(request.user, kept, f"Merged {names}.")
+                self.message_user(request, f"Merged {names} into “{kept}”.")
+                return None
+        context = {"title": f"Merge {self.opts.verbose_name_plural}", "opts": self.opts}
+        context |= {"form": form, "chosen": chosen, **self.admin_site.each_context(request)}
+        return render(request, "admin/federated/merge.html", context)
+
+
+admin.site.register(Source, LabelAdmin)
+
+
+@admin.register(Type)
+class TypeAdmin(LabelAdmin):
+    list_display = [*LabelAdmin.list_display, "stands_for"]
