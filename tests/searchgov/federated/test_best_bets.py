@@ -1,6 +1,6 @@
 import pytest
-from ranking.best_bets import matching
 
+from ranking.best_bets import matching
 from ranking.profile import site_profile
 from tenants.models import AuditEntry, BestBet
 from tests.searchgov.federated.conftest import refusal
