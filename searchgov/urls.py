@@ -7,4 +7,5 @@ urlpatterns = [
     path("healthz", healthz),
     path("accounts/", include("searchgov.accounts.urls")),
     path("admin/", admin.site.urls),
+    path("", include("searchgov.federated.urls")),
 ]

@@ -13,6 +13,7 @@ from rest_framework.viewsets import ViewSet
 from ranking.profile import Profile, site_profile
 from searchgov.federated import errors
 from searchgov.federated.authentication import KeyAuthentication
+from searchgov.public.clients import ClientThrottle
 from tenants.models import ApiKey
 
 MAX_REQUEST_BYTES = 32 * 1024 * 1024
@@ -44,10 +45,17 @@ class AlwaysJSON(BaseContentNegotiation):
         return renderers[0], renderers[0].media_type
 
 
+class KeyThrottle(ClientThrottle):
+    per_minute = 6000
+
+    def identity(self, request: Any) -> Any:
+        return request.auth.key.pk if request.auth else super().identity(request)
+
+
 class Endpoint(ViewSet):
     authentication_classes = [KeyAuthentication]
     permission_classes = []
-    throttle_classes = []
+    throttle_classes = [KeyThrottle]
     parser_classes = [BoundedJSONParser]
     renderer_classes = [JSONRenderer]
     content_negotiation_class = AlwaysJSON

@@ -5,7 +5,6 @@ from html import escape
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
-from ranking.search import search
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -13,6 +12,7 @@ from indexing.models import Page
 from ranking.profile import agency_profile
 from ranking.request import MAX_RESULTS, SearchRequest
 from ranking.results import MARK_END, MARK_START, Hit, Results
+from ranking.search import search
 from searchgov.federated import paging
 from searchgov.federated.base import Endpoint
 from searchgov.federated.resource import REFUSALS

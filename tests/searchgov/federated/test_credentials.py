@@ -6,6 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
+from searchgov.federated.base import KeyThrottle
 from tenants.models import ApiKey
 from tests.searchgov.federated.conftest import Job, refusal
 from tests.support import build
@@ -65,6 +66,14 @@ def test_revoking_a_key_ends_its_tokens(job):
     ApiKey.objects.update(revoked_at=timezone.now())
     assert job.call("GET", "records").status_code == 401
     assert exchange(job).status_code == 401
+
+
+def test_each_key_has_a_rate_limit_of_its_own(job, rival, monkeypatch):
+    monkeypatch.setattr(KeyThrottle, "per_minute", 1)
+    monkeypatch.setattr(time, "time", lambda now=time.time(): now)
+    allowed, refused, other = (one.call("GET", "records") for one in (job, job, rival))
+    assert (allowed.status_code, refusal(refused)[0], other.status_code) == (200, 429, 200)
+    assert 0 < int(refused["Retry-After"]) <= 60
 
 
 def test_read_only_keys_and_tokens_cannot_write(agency, job):
