@@ -19,7 +19,10 @@ from tenants.models import ApiKey
 MAX_REQUEST_BYTES = 32 * 1024 * 1024
 
 
-class BoundedJSONParser(parsers.JSONParser):
+class BoundedJSONParser(parsers.BaseParser):
+    """The framework's own would stop at Django's limit for forms, which a bulk call exceeds."""
+
+    media_type = "application/json"
     limit = MAX_REQUEST_BYTES
 
     def parse(self, stream: Any, media_type: Any = None, parser_context: Any = None) -> Any:

@@ -16,7 +16,7 @@ BET = {
 
 
 def shown(query):
-    return [bet.title for bet in matching(site_profile("parks"), query)]
+    return [one.bet.title for one in matching(site_profile("parks"), query)]
 
 
 def test_changes_act_on_the_next_search_and_are_audited(job, site):

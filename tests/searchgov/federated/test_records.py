@@ -149,7 +149,7 @@ def test_a_bad_body_is_refused(job):
 
 
 def test_the_end_of_the_longest_body_is_searchable(job):
-    job.push("a", body=("filler text. " * 80_000 + "zeppelin")[-MAX_BODY_CHARACTERS:])
+    job.push("a", body=("élan über café. " * 80_000 + "zeppelin")[-MAX_BODY_CHARACTERS:])
     assert job.titles("zeppelin") == ["Course a"]
 
 
