@@ -33,7 +33,9 @@ def page_counts(scope: Scope, terms: Sequence[str]) -> dict[str, int]:
     with _counts_lock:
         counts = {term: _counts.get((revision, within, term), -1) for term in ("", *terms)}
     if unknown := [term for term, count in counts.items() if count < 0]:
-        replies = multi_search([_search([term] if term else [], within, 0) for term in unknown])
+        replies = multi_search(
+            [engine_search([term] if term else [], within, 0) for term in unknown]
+        )
         with _counts_lock:
             for term, reply in zip(unknown, replies, strict=True):
                 counts[term] = _counts[revision, within, term] = reply["estimatedTotalHits"]
@@ -64,15 +66,15 @@ class Candidates:
         """The pages likeliest to score well, in one round trip."""
         within = self._scope.possible + narrowing
         readings = [self._rarest_first(terms) for terms in self.readings]
-        searches = [_search(terms, within, ALL_WORDS_HITS) for terms in readings]
+        searches = [engine_search(terms, within, ALL_WORDS_HITS) for terms in readings]
         searches += [
-            _search(terms, within, ANY_WORD_HITS) | {"matchingStrategy": "last"}
+            engine_search(terms, within, ANY_WORD_HITS) | {"matchingStrategy": "last"}
             for terms in self._any_word_searches()
             if len(terms) > 1 or terms not in readings
         ]
         count_certain = len(readings) == 1 and self._counts[readings[0][0]] > ALL_WORDS_HITS
         if count_certain:
-            searches.append(_search(readings[0], self._scope.certain, 0))
+            searches.append(engine_search(readings[0], self._scope.certain, 0))
         replies = multi_search(searches) if searches else []
         totals = [reply["estimatedTotalHits"] for reply in replies[: len(readings)]]
         return Found(
@@ -89,7 +91,9 @@ class Candidates:
         for limit in SCAN_STEPS if self.readings else ():
             replies = multi_search(
                 [
-                    _search(self._rarest_first(terms), within, limit) | order | {"offset": offset}
+                    engine_search(self._rarest_first(terms), within, limit)
+                    | order
+                    | {"offset": offset}
                     for terms in self.readings
                 ]
             )
@@ -120,7 +124,7 @@ class Candidates:
         return sorted(filter(self._counts.get, dict.fromkeys(terms)), key=self._counts.__getitem__)
 
 
-def _search(terms: Sequence[str], within: str, limit: int) -> dict[str, Any]:
+def engine_search(terms: Sequence[str], within: str, limit: int) -> dict[str, Any]:
     # Without the closing space the last word would match as a prefix.
     words = "".join(f"{engine_term(term_key(term))} " for term in terms[:ENGINE_WORDS])
     return {

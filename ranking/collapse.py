@@ -11,10 +11,14 @@ class Collapsed:
     def __init__(self, agency_id: int, without: Iterable[str] = ()) -> None:
         self.results: list[list[Candidate]] = []
         self._agency_id = agency_id
-        # Copies of what is shown elsewhere join a list that is no result.
-        self._copies: dict[int | str, list[Candidate]] = {url_key: [] for url_key in without}
+        self._without = set(without)
+        self._copies: dict[int | str, list[Candidate]] = {}
 
     def add(self, pages: Iterable[Candidate]) -> None:
+        pages = list(pages)
+        # What is shown elsewhere joins, with its copies, a list that is no result.
+        for page in (page for page in pages if page.url_key in self._without):
+            self._copies[page.url_key] = self._copies[page.fingerprint] = []
         for page in pages:
             copies = self._copies.get(page.url_key, self._copies.get(page.fingerprint))
             if copies is None:
@@ -23,9 +27,9 @@ class Collapsed:
             copies.insert(0 if copies and self._is_better(page, copies[0]) else len(copies), page)
 
     def _is_better(self, page: Candidate, shown: Candidate) -> bool:
-        """The agency's own copy comes first; then, for the same text, the plainest address."""
+        """The agency's own copy comes first; then, for the same text, the best address."""
         own, shown_own = page.agency_id == self._agency_id, shown.agency_id == self._agency_id
         if own != shown_own:
             return own
         same_text = page.fingerprint == shown.fingerprint
-        return same_text and (page.url_length, page.id) < (shown.url_length, shown.id)
+        return same_text and (page.address_rank, page.id) < (shown.address_rank, shown.id)

@@ -19,8 +19,8 @@ class Candidate(NamedTuple):
     url_key: str
     agency_id: int
     is_record: bool
-    url_length: int
     fingerprint: int
+    address_rank: int  # Among copies the lowest is shown: the canonical one, else the shortest.
     file_type: str
     updated: float  # Seconds since 1970, or NaN.
     published: float
@@ -32,8 +32,9 @@ def read_candidates(
     scope: Scope, ids: Sequence[int], *, terms: bool, labels: bool
 ) -> list[Candidate]:
     """Those of the pages that are in scope, in the order given."""
-    rows = _select(
-        f"""SELECT page.id, url_key, agency_id, crawler_id IS NULL, length(url), fingerprint,
+    rows = select(
+        f"""SELECT page.id, url_key, agency_id, crawler_id IS NULL, fingerprint,
+            length(url) + CASE canonical WHEN url THEN 0 WHEN '' THEN 10000 ELSE 20000 END,
             file_type, coalesce(date_part('epoch', coalesce(updated, published)), 'NaN'),
             coalesce(date_part('epoch', published), 'NaN'),
             {"terms" if terms else "NULL"}, {_LABELS if labels else "NULL"}
@@ -48,7 +49,7 @@ def read_candidates(
 
 def read_texts(ids: Iterable[int]) -> dict[int, list[str]]:
     """Title, description, body and each keyword."""
-    rows = _select(
+    rows = select(
         "SELECT page_id, title, description, body, keywords FROM indexing_content"
         " WHERE page_id = ANY(%(ids)s::bigint[])",
         ids,
@@ -58,7 +59,7 @@ def read_texts(ids: Iterable[int]) -> dict[int, list[str]]:
 
 def read_shown(ids: Iterable[int], body_characters: int) -> dict[int, dict[str, Any]]:
     """What a result displays, with the start of its body."""
-    rows = _select(
+    rows = select(
         f"""SELECT page_id, url, title, description, substr(body, 1, %(length)s) AS body,
             file_type, mime_type, source_id, type_id, crawler_id IS NULL AS is_record, published,
             updated, image_url, audience, content_type, keywords AS tags, custom1, custom2, custom3
@@ -70,7 +71,7 @@ def read_shown(ids: Iterable[int], body_characters: int) -> dict[int, dict[str, 
     return {row["page_id"]: row for row in rows}
 
 
-def _select(
+def select(
     sql: str, ids: Iterable[int], rows: RowFactory[Any] = tuple_row, **parameters: Any
 ) -> list[Any]:
     # psycopg is slow to adapt a list, and Django's cursors neither prepare nor speak binary.

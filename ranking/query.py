@@ -1,7 +1,7 @@
 """What a searcher typed, as words to score and conditions that every result must meet."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby, islice, pairwise, product
@@ -113,11 +113,15 @@ def parse(text: str, language: str, synonyms: Synonyms = ()) -> Query:
     return query
 
 
+def tokens(text: str) -> Iterator[re.Match[str]]:
+    return _TOKEN.finditer(text.translate(_QUOTES))
+
+
 def _read_operators(text: str, query: Query) -> list[list[tuple[str, bool]]]:
     """File the operators in `query`. What is left is clauses of (text, quoted) joined by OR."""
     clauses: list[list[tuple[str, bool]]] = []
     joining = False
-    for token in _TOKEN.finditer(text.translate(_QUOTES)):
+    for token in tokens(text):
         typed, quoted = token["phrase"] or token["text"] or "", token["phrase"] is not None
         if operator := (token["operator"] or "").lower():
             prefix = "excluded_" if token["minus"] else ""

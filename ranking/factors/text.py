@@ -16,7 +16,7 @@ SYNONYM_WEIGHT = 0.6  # So that the word as typed ranks first.
 ALL_WORDS_REWARD = 0.5
 TOGETHER_REWARD = 0.5
 TITLE_REWARD = 0.3
-NAMED_REWARD = 1.0  # Enough to outweigh file type, age and popularity together.
+NAMED_REWARD = 1.6  # Times the best score: more than file type, age and popularity can undo.
 MEANING_WEIGHT = 4.5
 MEANING_ALONE = 0.40  # The cosine that a page needs if it has none of the query's words.
 NO_WORDS = 0.1  # What such a page starts from, as a share of the best score for words.
@@ -40,11 +40,11 @@ def score_text(
 ) -> np.ndarray:
     """`rarity` is zero for a term that no page has. A NaN cosine marks a page not embedded."""
     words = _score_words(query, table, rarity, field_weights)
-    if cosines is None or np.isnan(cosines).all():
-        return words.score * words.matched
-    start = NO_WORDS * (words.score.max() or 1)
-    answers = words.matched | (cosines >= MEANING_ALONE)
-    return (words.score + start) * _closeness(words, cosines) * answers
+    score, answers = words.score, words.matched
+    if cosines is not None and not np.isnan(cosines).all():
+        score = (score + NO_WORDS * (score.max() or 1)) * _closeness(words, cosines)
+        answers = answers | (cosines >= MEANING_ALONE)
+    return (score + NAMED_REWARD * score.max() * words.named) * answers
 
 
 def _score_words(
@@ -81,7 +81,6 @@ def _score_words(
         + ALL_WORDS_REWARD * all_words**2
         + TOGETHER_REWARD * together
         + TITLE_REWARD * (in_title @ shares) * title_share
-        + NAMED_REWARD * named
     )
     return WordScores(score, all_words > 0, named)
 
@@ -95,7 +94,7 @@ def _closeness(words: WordScores, cosines: np.ndarray) -> np.ndarray:
         ahead = (words.score[~unknown] > words.score[unknown, None]).sum(axis=1)
         cosines = cosines.copy()
         cosines[unknown] = best_first[np.minimum(ahead, len(best_first) - 1)]
-    return np.where(words.named, 1, np.exp(MEANING_WEIGHT * (cosines - best_first[0])))
+    return np.exp(MEANING_WEIGHT * (cosines - best_first[0]))
 
 
 def _rarity_of_all(terms: Terms, rarity: Mapping[str, float]) -> float:

@@ -13,7 +13,7 @@ START = datetime(2020, 1, 1, tzinfo=UTC)
 def numbered(count, folder="/p", **fields):
     return {
         f"{folder}/{n}": {
-            "title": f"Permit {folder} {n}",
+            "title": f"Easement {folder} {n}",
             "body": "dog licence" if n % 100 else "licence for a dog or a ferret",
             "updated": START + timedelta(days=n),
             "keywords": [f"Group {n % 3}"],
@@ -33,29 +33,29 @@ def every_page(ask, query, **options):
 
 def test_more_matches_than_can_be_paged_through(index, ask, paths):
     index(numbered(1300))
-    first = ask("permit")
+    first = ask("easement")
     assert (first.total, first.is_about) == (1300, True)
-    assert len(every_page(ask, "permit")) == DEPTH
-    assert ask("permit", offset=1000).total == 1300
-    assert paths("permit", by_date=True, limit=2) == paths("", limit=2) == ["/p/1299", "/p/1298"]
-    assert ask("permit", facets=("tags",)).facets["tags"]["group 0"] == 434
+    assert len(every_page(ask, "easement")) == DEPTH
+    assert ask("easement", offset=1000).total == 1300
+    assert paths("easement", by_date=True, limit=2) == paths("", limit=2) == ["/p/1299", "/p/1298"]
+    assert ask("easement", facets=("tags",)).facets["tags"]["group 0"] == 434
     # The few that pass lie anywhere in the engine's order.
-    assert ask('"licence for a dog"').total == ask('permit -"dog licence"').total == 13
+    assert ask('"licence for a dog"').total == ask('easement -"dog licence"').total == 13
 
 
 def test_the_total_never_promises_copies_or_pages_taken_down(agency, index, ask):
     index(numbered(150))
-    weak = {"title": "Notice", "body": "permit " + "filler " * 300}
+    weak = {"title": "Notice", "body": "easement " + "filler " * 300}
     index({f"/copy/{n}": weak for n in range(60)})
-    assert ask("permit").total == len(every_page(ask, "permit")) == 151
+    assert ask("easement").total == len(every_page(ask, "easement")) == 151
     index({f"/gone/{n}": weak | {"title": f"Notice {n}"} for n in range(10)})
     Takedown.objects.create(agency=agency, url="example.gov/gone", is_prefix=True, reason="Old")
-    assert ask("permit").total == len(every_page(ask, "permit")) == 151
+    assert ask("easement").total == len(every_page(ask, "easement")) == 151
 
 
 def test_each_facet_count_is_the_total_that_choosing_it_gives(index, ask):
     index(numbered(220) | numbered(60, "/pdf", body="ferret", file_type="pdf", audience="Owners"))
-    for query in ("permit", "ferret licence", "where can a ferret owner buy a dog licence"):
+    for query in ("easement", "ferret licence", "where can a ferret owner buy a dog licence"):
         facets = ask(query, facets=("tags", "file_type", "audience")).facets
         assert sum(facets["file_type"].values()) == len(every_page(ask, query))
         for facet, counts in facets.items():
@@ -84,6 +84,6 @@ def test_date_ranges_are_exact_and_undated_pages_come_last(index, ask, paths):
 
 def test_a_repeated_search_reads_nothing_but_the_revision(index, ask, django_assert_num_queries):
     index(numbered(3))
-    first = ask("permit")
+    first = ask("easement")
     with django_assert_num_queries(1):
-        assert ask("permit") is first
+        assert ask("easement") is first
