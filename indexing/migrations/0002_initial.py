@@ -2,9 +2,11 @@ import datetime
 
 import django.contrib.postgres.fields
 import django.contrib.postgres.indexes
+import django.contrib.postgres.search
 import django.core.serializers.json
 import django.core.validators
 import django.db.models.deletion
+import django.db.models.functions.text
 import django.utils.timezone
 import pgtrigger.compiler
 import pgtrigger.migrations
@@ -750,6 +752,27 @@ class Migration(migrations.Migration):
             index=django.contrib.postgres.indexes.HashIndex(
                 fields=["url_key"], name="page_by_url_key"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="page",
+            index=django.contrib.postgres.indexes.HashIndex(
+                django.db.models.functions.text.Lower("url_key"), name="page_by_any_case"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="page",
+            index=django.contrib.postgres.indexes.GinIndex(
+                models.Func(
+                    "url_key",
+                    output_field=django.contrib.postgres.search.SearchVectorField(),
+                    template="to_tsvector('simple', regexp_replace(%(expressions)s, '[^[:alnum:]]+', ' ', 'g'))",
+                ),
+                name="page_by_words",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="page",
+            index=models.Index(fields=["status", "reason"], name="page_by_status"),
         ),
         migrations.AddConstraint(
             model_name="page",

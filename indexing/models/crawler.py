@@ -205,6 +205,10 @@ class Website(Owned):
     def is_vouched(self) -> bool:
         return self.vouched_url == self.url
 
+    @property
+    def is_verified(self) -> bool:
+        return self.is_vouched or self.verified_at is not None
+
 
 class LinkPattern(Owned):
     """A family of addresses that link to each other, watched in case it is endless."""

@@ -1,10 +1,18 @@
 import pgtrigger
 from django.contrib.postgres.fields import ArrayField
-from django.contrib.postgres.indexes import HashIndex
+from django.contrib.postgres.indexes import GinIndex, HashIndex
+from django.contrib.postgres.search import SearchVectorField
 from django.db import models
+from django.db.models.functions import Lower
 
 from indexing.models.crawler import Crawler
 from tenants.models import Agency, Owned, Source, Type
+
+ADDRESS_WORDS = models.Func(
+    "url_key",
+    template="to_tsvector('simple', regexp_replace(%(expressions)s, '[^[:alnum:]]+', ' ', 'g'))",
+    output_field=SearchVectorField(),
+)
 
 
 class Page(Owned):
@@ -72,7 +80,13 @@ class Page(Owned):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["crawler", "url"], name="one_page")]
         # A hash index has no limit on the length of its values.
-        indexes = [HashIndex(fields=["url_key"], name="page_by_url_key")]
+        indexes = [
+            HashIndex(fields=["url_key"], name="page_by_url_key"),
+            # These serve staff, who look pages up in any letter case, by a word or by a problem.
+            HashIndex(Lower("url_key"), name="page_by_any_case"),
+            GinIndex(ADDRESS_WORDS, name="page_by_words"),
+            models.Index(fields=["status", "reason"], name="page_by_status"),
+        ]
         triggers = [
             pgtrigger.Trigger(
                 name="reindex",

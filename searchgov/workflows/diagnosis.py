@@ -1,0 +1,276 @@
+"""Why a page is, or is not, showing. It tells an agency nothing of another's pages or reasons."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.db.models import QuerySet
+from django.db.models.functions import Lower
+
+from indexing.crawl.rules import Rules
+from indexing.fetch.robots import Robots
+from indexing.models import Content, Crawler, Page, RobotsFile, Visit
+from indexing.reasons import Refusal
+from ranking.collapse import Collapsed
+from ranking.pages import Candidate, read_candidates
+from ranking.profile import Profile, agency_profile, site_profile
+from ranking.scope import Scope
+from tenants.addresses import Address, clean_url, origin_of, url_key
+from tenants.languages import language_choices
+from tenants.models import Agency, SearchSite, Takedown
+from tenants.takedowns import Takedowns
+
+HISTORY = 20  # visits
+MAX_COPIES = 1000
+FOLDER_INDEX = re.compile(r"/(index|default)\.(html?|php|aspx?|cfm|jsp)$")
+
+Facts = list[tuple[str, str]]
+Answer = tuple[str, str]  # a stable code, and the sentence
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    url: str
+    code: str  # "showing", a crawl report's reason, or one of those named in this module
+    sentence: str
+    agency: Agency | None
+    site: SearchSite | None = None  # the one that the answer is about
+    page: Page | None = None  # the agency's own
+    crawler: Crawler | None = None  # the agency's, that has the page or could fetch it
+    takedown: Takedown | None = None  # the agency's own
+
+    @property
+    def is_showing(self) -> bool:
+        return self.code == "showing"
+
+    @property
+    def content(self) -> Content | None:
+        return getattr(self.page, "content", None)
+
+    @property
+    def facts(self) -> Facts:
+        facts = _page_facts(self.page) if self.page else {}
+        if self.page and self.content:
+            facts |= content_facts(self.content, self.page.agency)
+        return [(label, str(value)) for label, value in facts.items() if value]
+
+    @property
+    def history(self) -> list[Visit]:
+        visits = self.page.visits if self.page else Visit.objects.none()
+        return list(visits.exclude(visited_at=None).defer("staged").order_by("-pk")[:HISTORY])
+
+
+def diagnose(
+    url: str,
+    agency: Agency | None = None,
+    site: SearchSite | None = None,
+    page: Page | None = None,
+) -> Diagnosis:
+    """For a site, or else for the agency's likeliest site. Raises ValidationError.
+
+    An operator may name neither, and gets the answer for the agency that crawls the address.
+    """
+    url = clean_url(url).partition("#")[0]
+    agency = site.agency if site else agency
+    page = page or find_page(url, agency, site)
+    url = page.url if page else url
+    crawler = page.crawler if page else covering_crawler(url, agency)
+    if agency is None and (owned := page or crawler):
+        agency = owned.agency
+    site = site or (agency and _likeliest_site(agency, url, page))
+
+    agency_id = agency and agency.pk
+    takedown = Takedowns(Takedown.objects.all()).hiding(url_key(url), agency_id)
+    if takedown:
+        answer = "taken_down", _taken_down(takedown, agency)
+    elif agency:
+        profile = site_profile(site.handle) if site else agency_profile(agency.pk)
+        assert profile
+        answer = _answer(url, profile, page, crawler)
+    else:
+        answer = _unknown(url, None)
+    own_takedown = takedown if takedown and takedown.agency_id == agency_id else None
+    return Diagnosis(url, *answer, agency, site, page, crawler, own_takedown)
+
+
+def find_page(url: str, agency: Agency | None, site: SearchSite | None = None) -> Page | None:
+    """The page as it was spelt or, failing that, under a spelling that people take for it."""
+    key = url_key(url)
+    address, mark, query = key.lower().removeprefix("www.").partition("?")
+    folder = FOLDER_INDEX.sub("", address)
+    paths = {address, folder, *(f"{folder}/index.{end}" for end in ("html", "htm", "php"))}
+    spellings = [f"{www}{path}{mark}{query}" for www in ("", "www.") for path in paths]
+    pages = Page.objects.alias(spelling=Lower("url_key")).filter(spelling__in=[key, *spellings])
+    previews = set(site.preview_crawlers.values_list("pk", flat=True)) if site else set()
+    return min(
+        pages.filter(agency=agency) if agency else pages,
+        default=None,
+        key=lambda page: (
+            page.url_key != key,
+            page.status != Page.Status.INDEXED,
+            page.is_preview and page.crawler_id not in previews,
+            page.url != url,
+            page.pk,
+        ),
+    )
+
+
+def covering_crawler(url: str, agency: Agency | None) -> Crawler | None:
+    """Of the crawlers whose websites cover the address, one whose rules admit it if any do."""
+    crawlers = (agency.crawlers if agency else Crawler.objects).prefetch_related("websites")
+    covering = [rules for rules in map(Rules, crawlers) if rules.covers(url)]
+    covering.sort(key=lambda rules: (bool(rules.refusal(url)), rules.crawler.is_preview))
+    return covering[0].crawler if covering else None
+
+
+def content_facts(content: Any, agency: Agency) -> dict[str, Any]:
+    """`content` is a stored Content, or what was just extracted."""
+    return {
+        "Title": content.title,
+        "Description": content.description,
+        "Keywords": ", ".join(content.keywords),
+        "Language": _language(content.language),
+        "File type": content.file_type.upper(),
+        "Published": _when(content.published, agency),
+        "Updated": _when(content.updated, agency),
+        "Date taken from": content.date_source,
+        "Canonical address": content.canonical,
+    }
+
+
+def _answer(url: str, profile: Profile, page: Page | None, crawler: Crawler | None) -> Answer:
+    site, content = profile.site, getattr(page, "content", None)
+    language = site.language if site else content.language if content else ""
+    scope, address = Scope(profile, language), Address.of_key(url_key(url))
+    if site and not site.is_active:
+        return "inactive_site", f"The search site {site} is inactive, so it shows nothing."
+    for found in _findable(scope, Page.objects.filter(url_key=url_key(url))):
+        return _showing(found, scope, page)
+    if site and (excluded := [one for one in profile.excluded if one.covers(address)]):
+        return "left_out", f"The Domains of {site} leave out {excluded[0]}."
+    is_record = page and not page.crawler_id
+    if site and not is_record and not any(one.covers(address) for one in profile.domains):
+        return "outside_domains", (
+            f"It is outside the Domains of {site}: add {address.host}, or its folder, to them."
+        )
+    if page is None:
+        return _unknown(url, crawler)
+    if content:
+        return _not_for_site(page, content, profile)
+    if page.status == Page.Status.WAITING:
+        return _unverified(page.crawler) or (
+            "waiting",
+            "We know of it, and will fetch it when a crawl reaches it.",
+        )
+    return page.reason, page.detail
+
+
+def _findable(scope: Scope, rows: QuerySet) -> list[Candidate]:
+    ids = list(rows.values_list("pk", flat=True)[:MAX_COPIES])
+    return read_candidates(scope, ids, terms=False, labels=False)
+
+
+def _showing(found: Candidate, scope: Scope, page: Page | None) -> Answer:
+    results = Collapsed(scope.profile.agency.pk)
+    results.add([found, *_findable(scope, Content.objects.filter(fingerprint=found.fingerprint))])
+    if (shown := results.results[0][0]).url_key != found.url_key:
+        return "duplicate", Refusal("duplicate", Page.objects.get(pk=shown.id).url).detail
+    if scope.profile.site is None:
+        return "no_site", "It is in the index, but your agency has no search site to show it."
+    where = f"It is in the index, and searches on {scope.profile.site} can find it"
+    if found.agency_id != scope.profile.agency.pk:
+        return "showing", f"{where} through another agency's crawler."
+    remark = page.detail if page and page.reason else ""
+    return "showing", f"{where}. {remark}".strip()
+
+
+def _not_for_site(page: Page, content: Content, profile: Profile) -> Answer:
+    site = profile.site
+    if site and content.language != site.language:
+        return "other_language", (
+            f"It is in {_language(content.language)}, and {site} finds only pages in "
+            f"{_language(site.language)}."
+        )
+    if page.user_segment:
+        return "restricted", "It is a record for one user segment, which the public cannot find."
+    if page.is_preview and page.crawler_id not in profile.preview_crawlers:
+        return "preview_only", (
+            f"It comes from the preview crawler “{page.crawler}”, whose pages show only on the "
+            "sites chosen in its settings."
+        )
+    return "other_source", f"Its Source is “{page.source}”, which {site} is not set to show."
+
+
+def _unknown(url: str, crawler: Crawler | None) -> Answer:
+    if crawler is None:
+        host = Address.of_key(url_key(url)).host
+        return "no_crawler", f"None of your crawlers covers it: add {host} to one as a website."
+    if refusal := Rules(crawler).refusal(url):
+        return refusal.reason, refusal.detail
+    robots = RobotsFile.objects.filter(origin=origin_of(url)).first()
+    if robots and not Robots(bytes(robots.body)).allows(url):
+        return "robots", Refusal("robots", robots).detail
+    ways = "no sitemap lists it" + " and no crawled page links to it" * crawler.follow_links
+    if not crawler.crawls.exclude(finished_at=None).exists():
+        ways = f"the crawler “{crawler}” has not finished its first crawl"
+    return _unverified(crawler) or ("never_discovered", f"We have never discovered it: {ways}.")
+
+
+def _unverified(crawler: Crawler | None) -> Answer | None:
+    if crawler is None or any(website.is_verified for website in crawler.websites.all()):
+        return None
+    return "not_verified", f"The crawler “{crawler}” fetches nothing until its website is verified."
+
+
+def _taken_down(takedown: Takedown, agency: Agency | None) -> str:
+    if agency and takedown.agency_id is None:
+        return "An operator of this service took it down for every site."
+    along = f", with all of {takedown.url}," * takedown.is_prefix
+    return f"It was taken down{along} by {takedown.made_by}: {takedown.reason}"
+
+
+def _likeliest_site(agency: Agency, url: str, page: Page | None) -> SearchSite | None:
+    address, content = Address.of_key(url_key(url)), getattr(page, "content", None)
+
+    def fit(site: SearchSite) -> tuple[Any, ...]:
+        covering = [one for one in site.domains.all() if one.address.covers(address)]
+        takes_it = bool(covering) and not any(one.is_excluded for one in covering)
+        if page and not page.crawler_id:
+            takes_it = page.source in site.pushed_sources.all()
+        if page and page.is_preview:
+            takes_it &= page.crawler in site.preview_crawlers.all()
+        speaks_it = not content or content.language == site.language
+        return takes_it, bool(covering), site.is_active, speaks_it, -site.pk
+
+    sites = agency.sites.defer("logo").prefetch_related("domains", "pushed_sources")
+    return max(sites, key=fit, default=None)
+
+
+def _page_facts(page: Page) -> dict[str, Any]:
+    agency = page.agency
+    next_visit = _when(page.next_visit_at, agency) or "On the next crawl"
+    if page.crawler and page.crawler.is_paused:
+        next_visit = "When its crawler is resumed"
+    return {
+        "Status": page.get_status_display(),
+        "Crawler": page.crawler,
+        "Source and Type": f"{page.source}, {page.type}",
+        "Found through": page.get_found_by_display(),
+        "Linked from": page.linked_from,
+        "Last fetched": _when(page.fetched_at, agency),
+        "HTTP status": page.http_status,
+        "Last changed": _when(page.changed_at, agency),
+        "Next visit": page.crawler and next_visit,
+        "Its own title": page.title_override
+        and hasattr(page, "content")
+        and page.content.own_title,
+    }
+
+
+def _when(moment: datetime | None, agency: Agency) -> str:
+    return f"{moment.astimezone(agency.zone):%d %b %Y %H:%M %Z}" if moment else ""
+
+
+def _language(code: str) -> str:
+    return str(dict(language_choices()).get(code, code))

@@ -1,0 +1,137 @@
+import pytest
+from django.core.exceptions import ValidationError
+
+from ranking.profile import site_profile
+from ranking.request import SearchRequest
+from ranking.search import search
+from searchgov.workflows.diagnosis import diagnose
+from searchgov.workflows.live_check import live_check
+from searchgov.workflows.takedowns import take_down, undo
+from tenants.models import AuditEntry, Takedown
+from tests.support import build
+from tests.support.crawling import run
+from tests.support.web_server import Reply, page, redirect, sitemap
+
+FEES = "https://www.example.gov/Camping/fees/"
+
+
+@pytest.fixture
+def fees(crawler, site):
+    return build.indexed(
+        crawler, {FEES: {"title": "Fees", "body": "Ten dollars."}}, is_public=True
+    )[0]
+
+
+def found(handle, query="fees"):
+    return [hit.url for hit in search(SearchRequest(site_profile(handle), query)).hits]
+
+
+def test_each_cause_is_named_after_a_real_crawl(agency, owner, serve):
+    replies = {
+        "/robots.txt": Reply("User-agent: *\nDisallow: /private"),
+        "/fees": page("Fees"),
+        "/fees-again": page("Fees"),
+        "/draft": page("Draft", head='<meta name="robots" content="noindex">'),
+        "/es": page("Tarifas", "Las tarifas de los campamentos del parque.", lang="es"),
+        "/old": redirect("/fees"),
+        "/staff/a": page("Staff"),
+    }
+    server = serve(replies)
+    replies["/sitemap.xml"] = sitemap([*list(replies)[1:], "/gone"])
+    site = build.site(agency, "parks", server.host)
+    site.domains.create(prefix=f"{server.host}/staff", is_excluded=True)
+    run(build.crawler(agency, f"{server.url}/", deny_patterns="/print/"))
+
+    expected = {
+        "/fees": "showing",
+        "/fees-again": "duplicate",
+        "/draft": "noindex",
+        "/es": "other_language",
+        "/old": "redirected",
+        "/staff/a": "left_out",
+        "/gone": "not_found",
+        "/private/a": "robots",
+        "/print/a": "denied",
+        "/new": "never_discovered",
+    }
+    assert {path: diagnose(server.url + path, site=site).code for path in expected} == expected
+    assert f"{server.url}/fees," in diagnose(f"{server.url}/fees-again", agency).sentence
+    assert diagnose("elsewhere.gov/a", site=site).code == "outside_domains"
+    assert [visit.outcome for visit in diagnose(f"{server.url}/fees").history] == ["indexed"]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        " example.gov/camping/FEES ",
+        "http://WWW.example.gov:80/Camping/fees?utm_source=mail#top",
+        "www.example.gov/Camping/fees/index.html",
+        "www.example.gov/%43amping//fees",
+    ],
+)
+def test_any_spelling_finds_the_page(fees, agency, typed):
+    answer = diagnose(typed, agency)
+    assert (answer.code, answer.page) == ("showing", fees)
+    assert ("Title", "Fees") in answer.facts
+
+
+def test_another_agency_learns_neither_history_nor_reasons(fees, agency, stranger):
+    portal = build.site(stranger.memberships.get().agency, "portal", "example.gov")
+    showing = diagnose(FEES, site=portal)
+    assert (showing.code, showing.page, showing.facts) == ("showing", None, [])
+
+    take_down(FEES, "Lawsuit", "someone", agency)
+    assert "Lawsuit" in diagnose(FEES, agency).sentence
+    hidden = diagnose(FEES, site=portal)
+    assert (hidden.sentence, hidden.takedown) == (diagnose(f"{FEES}x", site=portal).sentence, None)
+
+
+def test_an_operators_reason_is_not_shown_to_agencies(fees, agency):
+    take_down(FEES, "Court order", "support")
+    answer = diagnose(FEES, agency)
+    assert (answer.code, answer.takedown) == ("taken_down", None)
+    assert "Court" not in answer.sentence
+
+
+def test_a_takedown_acts_at_once_and_one_undo_ends_it(fees, agency):
+    assert found("parks") == [FEES]
+    take_down("www.example.gov/camping", "Wrong", "someone", agency, is_prefix=True)
+    again = take_down("http://www.example.gov/camping/", "Wrong", "someone", agency, is_prefix=True)
+    assert found("parks") == []
+    undo(again, "someone")
+    assert found("parks") == [FEES]
+    assert AuditEntry.objects.filter(agency=agency).first().change == "Undone."
+
+
+@pytest.mark.parametrize(("url", "reason"), [("not a url", "Wrong"), (FEES, " ")])
+def test_a_takedown_needs_an_address_and_a_reason(agency, url, reason):
+    with pytest.raises(ValidationError):
+        take_down(url, reason, "someone", agency)
+    assert not Takedown.objects.exists()
+
+
+@pytest.mark.parametrize(("honours", "word"), [(True, "Works"), (False, "Ignored")])
+def test_the_live_check_tries_if_modified_since(agency, owner, serve, honours, word):
+    def dated(request):
+        if honours and request.headers["If-Modified-Since"]:
+            return Reply(status=304)
+        headers = {"Content-Type": "text/html", "Last-Modified": "Mon, 05 Jan 2026 10:00:00 GMT"}
+        return Reply(page("Fees").body, headers=headers)
+
+    server = serve({"/fees": dated}, validators=False)
+    build.crawler(agency, f"{server.url}/")
+    facts = dict(live_check(diagnose(f"{server.url}/fees", agency)))
+    assert facts["If-Modified-Since"].startswith(word)
+    assert facts["Title"] == "Fees"
+
+
+def test_the_live_check_requests_nothing_outside_verified_websites(agency, owner, serve):
+    unproved, elsewhere = serve({}), serve({})
+    ours = serve({"/docs/away": redirect(elsewhere.url)})
+    build.crawler(agency, f"{ours.url}/docs/")
+    build.crawler(agency, f"{unproved.url}/", vouched=False)
+    for url in (unproved.url, elsewhere.url, f"{ours.url}/other"):
+        with pytest.raises(ValidationError, match="verified websites"):
+            live_check(diagnose(url, agency))
+    assert "redirects to" in live_check(diagnose(f"{ours.url}/docs/away", agency))[0][1]
+    assert unproved.log == elsewhere.log == []
