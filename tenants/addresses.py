@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 from django.core.exceptions import ValidationError
 from urllib3.util import parse_url
@@ -15,7 +15,7 @@ TRACKING_PARAMETER = re.compile(
     r"|jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken",
     re.IGNORECASE,
 )
-KEEP_ENCODED = str.maketrans({"\0": "%00", "?": "%3F", "#": "%23", "%": "%25"})
+KEEP_ENCODED = re.compile(r"[\s\x00-\x1f\x7f?#%]")  # so that a stored path reads back the same
 HOST_NAME = re.compile(r"([a-z0-9_-]+\.)*[a-z0-9_-]+|\[[0-9a-f:.]+\]")
 
 
@@ -67,7 +67,8 @@ def _split(url: str) -> tuple[str, str, str]:
         raise ValueError(f"“{url}” is not a web address.")
     default = parts.port in (None, DEFAULT_PORTS[parts.scheme])
     segments: list[str] = []
-    for segment in unquote(parts.path or "").translate(KEEP_ENCODED).split("/"):
+    decoded = KEEP_ENCODED.sub(lambda found: quote(found[0]), unquote(parts.path or ""))
+    for segment in decoded.split("/"):
         if segment == "..":  # urllib3 leaves "%2e%2e", which servers resolve
             segments = segments[:-1]
         elif segment not in ("", "."):
