@@ -4,18 +4,23 @@ from typing import Any, TypeVar
 
 from django.db.models import Model, QuerySet
 
-from tenants.models import Owned, Role, User
+from tenants.models import Membership, Owned, Role, User
 
 M = TypeVar("M", bound=Model)
 
 
-def agency_ids(user: Any, role: Role = Role.VIEWER) -> list[int]:
-    """The agencies in which the user holds at least this role."""
+def memberships(user: Any) -> list[Membership]:
+    """The user's memberships with their agencies, read once: a user object lasts one request."""
     if not user.is_active:
         return []
-    if not hasattr(user, "_roles"):  # a user object lives for one request
-        user._roles = dict(user.memberships.values_list("agency", "role"))
-    return [agency for agency, held in user._roles.items() if held >= role]
+    if not hasattr(user, "_memberships"):
+        user._memberships = list(user.memberships.select_related("agency").order_by("pk"))
+    return user._memberships
+
+
+def agency_ids(user: Any, role: Role = Role.VIEWER) -> list[int]:
+    """The agencies in which the user holds at least this role."""
+    return [held.agency_id for held in memberships(user) if held.role >= role]
 
 
 def is_operator(user: Any) -> bool:

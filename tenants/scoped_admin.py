@@ -3,36 +3,28 @@
 from collections.abc import Callable
 from typing import Any
 
-from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.admin.utils import get_fields_from_path
-from django.core.exceptions import ValidationError
-from django.db import models
+from django.core.exceptions import PermissionDenied
+from django.db import IntegrityError, models
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest
-from django.shortcuts import get_object_or_404
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils import timezone
+from django.utils.text import capfirst
+from psycopg.errors import UniqueViolation
 
-from tenants.access import is_operator, may, visible
-from tenants.models import AuditEntry, Owned, Role
+from tenants.access import may, visible
+from tenants.deletion import consequences
+from tenants.models import Agency, AuditEntry, Owned, Role, Setting
+from tenants.scoped_forms import OneAgencyForm, scoped_form
 
-
-class OneAgencyForm(forms.ModelForm):
-    """Someone who works for two agencies still cannot tie one's rows to the other's."""
-
-    def clean(self) -> dict[str, Any] | None:
-        cleaned = super().clean()
-        rows = [self.instance] if self.instance.pk else []
-        for value in self.cleaned_data.values():
-            rows += value if isinstance(value, QuerySet) else [value]
-        agencies = {row.owning_agency_id for row in rows if isinstance(row, Owned) and row.pk}
-        if len(agencies - {None}) > 1:
-            raise ValidationError("Everything chosen here must belong to the same agency.")
-        return cleaned
+MAX_NAMED_ROWS = 100  # on the page that confirms a deletion
 
 
 class OwnRelatedFilter(admin.RelatedFieldListFilter):
     def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[Any]:
-        rows = visible(field.related_model._default_manager.all(), request.user)
+        rows = visible(field.related_model._default_manager.select_related(), request.user)
         return [(row.pk, str(row)) for row in rows]
 
 
@@ -47,12 +39,9 @@ class Scoped(admin.options.BaseModelAdmin):
 
     def formfield_for_dbfield(self, db_field: Any, request: Any, **kwargs: Any) -> Any:
         field = super().formfield_for_dbfield(db_field, request, **kwargs)
-        if isinstance(field, forms.ModelChoiceField) and field.queryset is not None:
-            field.queryset = visible(field.queryset, request.user, self.edit_role)
-            if db_field.name == "agency" and not is_operator(request.user):
-                field.required = True  # a row with no agency is the operator's
-            if field.required and len(only := field.queryset[:2]) == 1:
-                field.initial = only[0].pk
+        if field and isinstance(db_field, models.DateTimeField):
+            zone = timezone.get_current_timezone_name().replace("_", " ")
+            field.help_text = f"{field.help_text} Time zone: {zone}.".strip()
         return field
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
@@ -74,6 +63,11 @@ class ScopedInline(Scoped, admin.TabularInline):
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return may(request.user, self.edit_role, obj if obj and obj.pk else None)
 
+    def get_formset(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> Any:
+        formset = super().get_formset(request, obj, **kwargs)
+        formset.form = scoped_form(formset.form, request.user, self.edit_role)
+        return formset
+
 
 class ScopedAdmin(Scoped, admin.ModelAdmin):
     def has_add_permission(self, request: HttpRequest) -> bool:
@@ -81,15 +75,50 @@ class ScopedAdmin(Scoped, admin.ModelAdmin):
 
     def get_row(self, request: HttpRequest, object_id: str, role: Role = Role.VIEWER) -> Any:
         """For custom views: the row, or 404 unless the user holds the role in its agency."""
-        if not object_id.isdecimal():
+        if not str(object_id).isdecimal():
             raise Http404
         rows = visible(self.get_queryset(request), request.user, role)
-        return get_object_or_404(rows, pk=object_id)
+        return _in_its_zone(get_object_or_404(rows, pk=object_id))
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Any:
+        return _in_its_zone(super().get_object(request, object_id, from_field))
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         fields = super().get_readonly_fields(request, obj)
         # Moving a row to another agency would leave its children and pages behind.
-        return [*fields, "agency"] if obj and self.model.agency_path == "agency" else fields
+        if getattr(obj, "agency_path", "") == "agency" and "agency" not in fields:
+            return [*fields, "agency"]
+        return fields
+
+    def get_form(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        form = super().get_form(request, *args, **kwargs)
+        return scoped_form(form, request.user, self.edit_role)
+
+    def get_changelist_formset(self, request: HttpRequest, **kwargs: Any) -> Any:
+        formset = super().get_changelist_formset(request, **kwargs)
+        formset.form = scoped_form(formset.form, request.user, self.edit_role)
+        return formset
+
+    def save_form(self, request: HttpRequest, form: Any, change: bool) -> Any:
+        # For rows edited in a list, Django asks only whether the user may change any row.
+        if change and not (form.instance.pk and self.has_change_permission(request, form.instance)):
+            raise PermissionDenied
+        return super().save_form(request, form, change)
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        try:
+            return super().changeform_view(request, *args, **kwargs)
+        except IntegrityError as error:  # a double click, or two rows that swap names
+            if not isinstance(error.__cause__, UniqueViolation):
+                raise
+            messages.error(request, "Nothing was saved: an entry like this exists already.")
+            return redirect(request.get_full_path())
+
+    def lookup_allowed(self, lookup: str, value: str, request: Any = None) -> bool:
+        """A filter on a field that no screen shows would spell out its value, letter by letter."""
+        name = lookup.partition("__")[0]
+        secret = name in ("password", "digest") or name.endswith(("_hash", "access_key"))
+        return not secret and "\0" not in value and super().lookup_allowed(lookup, value, request)
 
     def get_list_filter(self, request: HttpRequest) -> Any:
         return [self._scoped_filter(item) for item in super().get_list_filter(request)]
@@ -115,27 +144,55 @@ class ScopedAdmin(Scoped, admin.ModelAdmin):
         return actions
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        # Whoever may delete a row may delete what hangs from it, read-only screens included.
-        listed, counts, _, protected = super().get_deleted_objects(objs, request)
-        return listed, counts, set(), protected
+        """Counts what hangs from the rows. Django would load and name every page of a crawler."""
+        going, needing = consequences(self.model.objects.filter(pk__in=[row.pk for row in objs]))
+        counts = {
+            rows.model._meta.verbose_name_plural: count
+            for rows in going
+            if issubclass(rows.model, Setting) or self.admin_site.is_registered(rows.model)
+            if (count := rows.count())
+        }
+        allowed = all(self.has_delete_permission(request, row) for row in objs)
+        lacking = set() if allowed else {self.opts.verbose_name}
+        return _named(objs), counts, lacking, [name for rows in needing for name in _named(rows)]
+
+    def audit(self, request: HttpRequest, row: Any, change: str) -> None:
+        """A screen that saves through a workflow, which audits itself, overrides this."""
+        AuditEntry.record(request.user, row, change)
 
     def log_addition(self, request: HttpRequest, obj: Any, message: Any) -> Any:
-        AuditEntry.record(request.user, obj, "Added.")
+        self.audit(request, obj, "Added.")
         return super().log_addition(request, obj, message)
 
     def log_change(self, request: HttpRequest, obj: Any, message: Any) -> Any:
         entry = super().log_change(request, obj, message)
-        AuditEntry.record(request.user, obj, entry.get_change_message())
+        if message:
+            self.audit(request, obj, entry.get_change_message())
         return entry
 
     def log_deletions(self, request: HttpRequest, queryset: Any) -> Any:
         for row in queryset:
-            AuditEntry.record(request.user, row, "Deleted.")
+            self.audit(request, row, "Deleted.")
         return super().log_deletions(request, queryset)
+
+
+def _in_its_zone(row: Any) -> Any:
+    """Show and read times in the row's agency's zone. The admin site undoes this afterwards."""
+    if isinstance(row, Owned) and row.owning_agency_id:
+        timezone.activate(Agency.objects.get(pk=row.owning_agency_id).zone)
+    return row
+
+
+def _named(rows: Any) -> list[str]:
+    return [f"{capfirst(row._meta.verbose_name)}: {row}" for row in rows[:MAX_NAMED_ROWS]]
 
 
 def _on_rows_with(role: Role, action: Callable[..., Any]) -> Callable[..., Any]:
     def run(screen: admin.ModelAdmin, request: HttpRequest, rows: QuerySet) -> Any:
-        return action(screen, request, visible(rows, request.user, role))
+        allowed = visible(rows, request.user, role)
+        if role > Role.VIEWER and allowed.count() < rows.count():
+            messages.error(request, f"Nothing was done: you must be {role.label} for every row.")
+            return None
+        return action(screen, request, allowed)
 
     return run

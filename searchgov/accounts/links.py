@@ -1,9 +1,11 @@
-"""Sign-in links. One stands in for the password, never for the second factor."""
+"""Links that let someone in. Each stands in for the password, never for the second factor."""
 
 import hashlib
 import secrets
 from datetime import timedelta
 
+from allauth.account.forms import default_token_generator
+from allauth.account.utils import user_pk_to_url_str
 from django.conf import settings
 from django.utils import timezone
 
@@ -18,6 +20,12 @@ def login_link(user: User) -> str:
     SignInLink.objects.create(user=user, digest=_digest(secret), expires_at=expires_at)
     # Not reverse(): loading every view would slow the commands that print a link.
     return f"{settings.PUBLIC_URL}/accounts/link/{secret}/"
+
+
+def password_link(user: User) -> str:
+    """Where to choose a password. Opening it does not use it up, since mail scanners open links."""
+    key = f"{user_pk_to_url_str(user)}-{default_token_generator.make_token(user)}"
+    return f"{settings.PUBLIC_URL}/accounts/password/key/{key}/"
 
 
 def redeem(secret: str) -> User | None:

@@ -1,10 +1,12 @@
 from allauth.account.utils import perform_login
-from django.contrib import auth, messages
+from allauth.socialaccount.providers.openid_connect import views as openid
+from django.contrib import auth
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
+from requests import RequestException
 
+from searchgov.accounts.adapters import NO_SINGLE_SIGN_ON, turn_away
 from searchgov.accounts.links import redeem
 
 
@@ -13,7 +15,13 @@ from searchgov.accounts.links import redeem
 def open_link(request: HttpRequest, secret: str) -> HttpResponse:
     user = redeem(secret)
     if user is None:
-        messages.error(request, "That sign-in link has expired or was used already.")
-        return redirect("account_login")
+        return turn_away(request, "That sign-in link has expired or was used already.")
     auth.logout(request)
     return perform_login(request, user)
+
+
+def start_single_sign_on(request: HttpRequest, provider_id: str) -> HttpResponse:
+    try:
+        return openid.login(request, provider_id)
+    except RequestException:
+        return turn_away(request, NO_SINGLE_SIGN_ON)

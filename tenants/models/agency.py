@@ -22,7 +22,7 @@ class Agency(Setting):
         max_length=64,
         default="America/New_York",
         choices=time_zone_choices,
-        help_text="Crawl times, best bet dates and reports use this zone.",
+        help_text="Crawl times, best bet dates, reports and these screens use this zone.",
     )
     requires_second_factor = models.BooleanField(
         "require two-step sign-in",
@@ -53,6 +53,7 @@ class Membership(Owned):
         help_text="Viewers look. Editors also curate results. Admins also manage crawlers, "
         "sites, keys and people.",
     )
+    is_invited = models.BooleanField(default=False, editable=False)  # and has not come yet
 
     class Meta:
         verbose_name = "member"

@@ -7,7 +7,8 @@ from tenants.models.owned import Owned
 class AuditEntry(Owned):
     """Who changed what. It holds text, so that it outlasts the user and the thing changed."""
 
-    agency = models.ForeignKey(Agency, models.CASCADE, null=True, related_name="+")
+    # With no agency, it is for operators alone.
+    agency = models.ForeignKey(Agency, models.SET_NULL, null=True, related_name="+")
     at = models.DateTimeField("when", auto_now_add=True)
     actor = models.CharField("who", max_length=300)
     subject = models.TextField("what")
@@ -16,6 +17,7 @@ class AuditEntry(Owned):
     class Meta:
         ordering = ["-id"]
         verbose_name = "change"
+        verbose_name_plural = "audit trail"
 
     def __str__(self) -> str:
         return f"{self.subject}: {self.change}"

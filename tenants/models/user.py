@@ -28,6 +28,7 @@ class User(AbstractBaseUser):
     is_operator = models.BooleanField(
         "operator", default=False, help_text="Runs this service, and can see every agency."
     )
+    session_epoch = models.PositiveIntegerField(default=0, editable=False)
 
     objects = UserManager()
 
@@ -46,6 +47,13 @@ class User(AbstractBaseUser):
 
     def clean(self) -> None:
         self.email = self.email.lower()
+
+    def get_session_auth_hash(self) -> str:
+        return f"{super().get_session_auth_hash()}:{self.session_epoch}"
+
+    def end_sessions(self) -> None:
+        self.session_epoch += 1
+        self.save(update_fields=["session_epoch"])
 
     def has_perm(self, perm: str, obj: object = None) -> bool:
         """Screens that are not scoped by agency are for operators alone."""
