@@ -1,10 +1,11 @@
 from typing import Any
 
-from django.contrib import admin
 from django.http import HttpRequest
 
+from searchgov.accounts.admin_site import SignInSite
 
-class AdminCenter(admin.AdminSite):
+
+class AdminCenter(SignInSite):
     site_header = site_title = "searchgov Admin Center"
     site_url = None
 

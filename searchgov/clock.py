@@ -14,6 +14,7 @@ from indexing.index.writer import send_changes
 from indexing.mail import send_mail
 from indexing.models import IndexChange, OutgoingMail
 from ranking.log.expiry import expire_log
+from searchgov.accounts.links import forget_sessions
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ WORK = [
 ]
 DAILY: list[Callable[[], Any]] = [
     expire_log,
+    forget_sessions,
 ]
 
 

@@ -8,6 +8,7 @@ from searchgov import clock
 
 def prepare() -> None:
     call_command("migrate", verbosity=0, skip_checks=True)
+    call_command("createcachetable")
     writer.prepare()
     clock.set_schedules()
     clock.tick()

@@ -1,3 +1,12 @@
 """The Admin Center. Importing a module registers its screens."""
 
-from searchgov.admin import best_bets, curation, keys, labels, sites  # noqa: F401
+from searchgov.admin import (  # noqa: F401
+    agencies,
+    best_bets,
+    curation,
+    keys,
+    labels,
+    members,
+    sites,
+    users,
+)

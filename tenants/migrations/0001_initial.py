@@ -44,6 +44,7 @@ class Migration(migrations.Migration):
                         verbose_name="operator",
                     ),
                 ),
+                ("session_epoch", models.PositiveIntegerField(default=0, editable=False)),
             ],
             options={
                 "ordering": ["email"],
@@ -64,7 +65,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=tenants.models.agency.time_zone_choices,
                         default="America/New_York",
-                        help_text="Crawl times, best bet dates and reports use this zone.",
+                        help_text="Crawl times, best bet dates, reports and these screens use this zone.",
                         max_length=64,
                     ),
                 ),
@@ -134,7 +135,7 @@ class Migration(migrations.Migration):
                     "agency",
                     models.ForeignKey(
                         null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
+                        on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
                         to="tenants.agency",
                     ),
@@ -142,6 +143,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name": "change",
+                "verbose_name_plural": "audit trail",
                 "ordering": ["-id"],
             },
         ),
@@ -717,6 +719,7 @@ class Migration(migrations.Migration):
                         help_text="Viewers look. Editors also curate results. Admins also manage crawlers, sites, keys and people.",
                     ),
                 ),
+                ("is_invited", models.BooleanField(default=False, editable=False)),
                 (
                     "agency",
                     models.ForeignKey(
