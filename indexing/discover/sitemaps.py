@@ -105,7 +105,8 @@ def _unzip(body: bytes) -> tuple[bytes, bool]:
 def _read_text(text: str, url: str) -> Sitemap:
     urls, problems = read_url_list(text, url)
     if not urls:
-        raise NotASitemap("The file is neither XML nor a list of web addresses.")
+        why = "".join(problems[:1])
+        raise NotASitemap(f"The file is neither XML nor a list that we can read. {why}".strip())
     return Sitemap("urls", [Entry(address) for address in urls], " ".join(problems[:3]))
 
 

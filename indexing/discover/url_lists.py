@@ -13,6 +13,7 @@ from indexing.extract.links import MAX_URL_LENGTH, Base
 from indexing.extract.markup import decode, tidy
 
 MAX_LIST_BYTES = 50 * 1024 * 1024
+MAX_LINES = 500_000
 MAX_PROBLEMS = 100
 
 _WRAPPING = " \t\xa0\u200b\ufeff\"'“”‘’<>"
@@ -37,6 +38,8 @@ def read_url_list(data: bytes | str, base_url: str = "") -> UrlList:
     text = decode(data) if isinstance(data, bytes) else data
     if "\0" in text or text.startswith(("PK\x03\x04", "%PDF")):
         return UrlList([], ["This is not a text file. Save the list as CSV or plain text."])
+    if max(map(text.count, "\r\n")) > MAX_LINES:
+        return UrlList([], [f"The list has over {MAX_LINES:,} lines. Split it in parts."])
     base = Base(base_url)
     try:
         rows = _rows(text)

@@ -88,6 +88,9 @@ class _Reader:
         self.link: Element | None = None
         # Positions in `pieces`; -1 until one is seen.
         self.title_at = self.heading_at = self.paragraph_at = -1
+        self.around_last_h1 = {
+            parent for h1 in list(region.iter("h1"))[-1:] for parent in h1.iterancestors()
+        }
         walk = etree.iterwalk(region, events=("start", "end"))
         for event, element in walk:
             tag = element.tag
@@ -130,7 +133,7 @@ class _Reader:
         if tag in _HEADINGS:
             self._note_heading(element, tag)
         elif element is not self.whole.element and (kind := self._kind(element, tag)):
-            if kind is _Kind.LANDMARK and next(element.iter("h1"), None) is None:
+            if kind is _Kind.LANDMARK and element not in self.around_last_h1:
                 return False
             in_header = kind is _Kind.HEADER or self.open[-1].in_header
             self.open.append(_Part(element, kind, len(self.pieces), in_header))

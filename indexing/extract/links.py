@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import islice
 from urllib.parse import urljoin, urlsplit
 
 from indexing.extract.extracted import Link
@@ -101,5 +102,6 @@ def refresh_target(refresh: str, base: Base) -> str:
 
 def _label(tag: Element) -> str:
     """What a screen reader says for a link that has no text."""
-    labels = (part.get("aria-label") or part.get("alt") or part.get("title") for part in tag.iter())
+    parts = islice(tag.iter(), 4)  # the link, and the image just inside it
+    labels = (part.get("aria-label") or part.get("alt") or part.get("title") for part in parts)
     return tidy(next(filter(None, labels), ""), MAX_LINK_TEXT)

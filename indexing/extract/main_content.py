@@ -49,7 +49,7 @@ def _main_regions(root: Element, keep_selector: str) -> Iterator[list[Element]]:
     """Where the content may be, surest first."""
     yield _select(root, keep_selector)
     yield list(root.iter("main"))
-    yield root.xpath("//@role[.='main']/..")
+    yield [role.getparent() for role in root.xpath("//@role[.='main']")]
 
 
 def _select(root: Element, selector: str) -> list[Element]:

@@ -95,14 +95,14 @@ class Metadata:
         value = tag.get("content") or tag.get("datetime")
         if not value:
             return
-        for attribute, name in tag.items():
-            name = name.strip().lower()
-            if attribute == "itemprop" and name.startswith("date"):
-                self._values[f"schema:{name}"].append(value)
-            elif attribute == "pubdate":
-                self._values["pubdate"].append(value)
-            elif attribute in ("name", "property", "http-equiv") and not _turns_away(tag, name):
+        for attribute in ("name", "property", "http-equiv"):
+            if (name := tag.get(attribute, "").strip().lower()) and not _turns_away(tag, name):
                 self._values[_DUBLIN_CORE.sub("dc.", name)].append(value)
+        # Other microdata, such as a description, is as often about something on the page.
+        if (name := tag.get("itemprop", "").lower()).startswith("date"):
+            self._values[f"schema:{name}"].append(value)
+        if tag.get("pubdate") is not None:
+            self._values["pubdate"].append(value)
 
     def _read_json_ld(self, source: str) -> None:
         try:

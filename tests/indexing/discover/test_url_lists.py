@@ -80,6 +80,9 @@ def test_a_workbook_is_refused_with_the_cure():
 
 def test_size_and_problems_are_limited(monkeypatch):
     assert read_url_list("x\n" * (url_lists.MAX_PROBLEMS + 5)).problems[-1].startswith("5 more")
+    monkeypatch.setattr(url_lists, "MAX_LINES", 2)
+    assert read_url_list(f"{A}\r\n" * 2).urls == [A]
+    assert "over 2 lines" in read_url_list(f"{A}\r\n" * 3).problems[0]
     monkeypatch.setattr(url_lists, "MAX_LIST_BYTES", len(A))
     assert read_url_list(A).urls == [A]
     assert "Split it" in read_url_list(A + "b").problems[0]

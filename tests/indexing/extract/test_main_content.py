@@ -84,6 +84,12 @@ def test_words_are_parted_as_a_reader_sees_them():
     assert page.body == "Permit 1 fees\nrise.\nTent\n$5\nPhone Fax"
 
 
+def test_links_that_are_never_closed_do_not_each_read_the_whole_page():
+    page = extract("".join(f"<a href=/{n}><div>w " for n in range(1000)) + "<b>end</b>" * 5000)
+    assert len(page.links) == 1000
+    assert page.body.endswith("end")
+
+
 def test_selectors_keep_and_drop_text_but_not_links():
     source = '<main>Promotion</main><div id="c">Fees <a class="ad" href="/b">Buy</a>rise</div>'
     page = extract(source, keep_selector="#c, #c a", drop_selector=".ad")
