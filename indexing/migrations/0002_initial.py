@@ -495,7 +495,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("external_id", models.TextField(db_index=True)),
-                ("title", models.TextField()),
+                ("title", models.TextField(blank=True)),
                 ("body", models.TextField(blank=True)),
                 ("locale", models.TextField()),
                 ("user_segment_id", models.TextField(null=True)),

@@ -15,7 +15,7 @@ class Record(Owned):
     page = models.OneToOneField(Page, models.CASCADE, primary_key=True, related_name="record")
     ulid = models.CharField("API id", max_length=26, default=new_ulid, unique=True, editable=False)
     external_id = models.TextField(db_index=True)  # unique in its page's Source
-    title = models.TextField()
+    title = models.TextField(blank=True)
     body = models.TextField(blank=True)
     locale = models.TextField()
     user_segment_id = models.TextField(null=True)  # noqa: DJ001 - null is sent, and read back
@@ -25,7 +25,7 @@ class Record(Owned):
     received_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
-        return self.title
+        return self.external_id
 
     @property
     def created_at(self) -> datetime:

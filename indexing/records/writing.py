@@ -19,6 +19,7 @@ from tenants.languages import main_language
 
 RECORDS_LOCK = 1  # names these among PostgreSQL's two-number advisory locks
 EVERYONE = (None, "-1")  # the user segments that mean "public"
+STAND_IN_TITLE = 80  # characters of the body, for a record sent with an empty title
 
 RECORD_FIELDS = ["external_id", "title", "body", "locale", "user_segment_id"]
 RECORD_FIELDS += ["published", "updated"]
@@ -93,9 +94,12 @@ def delete(record: Record) -> None:
 
 
 def _searchable(record: Record) -> dict[str, Any]:
+    body = "\n".join(filter(None, map(tidy, record.body.splitlines())))
     found = Extracted(
-        title=tidy(record.title),
-        body="\n".join(filter(None, map(tidy, record.body.splitlines()))),
+        title=tidy(record.title)
+        or tidy(body.partition("\n")[0], STAND_IN_TITLE)
+        or record.page.url,
+        body=body,
         language=main_language(record.locale),
         published=record.published,
         updated=record.updated,

@@ -101,8 +101,15 @@ class Endpoint(ViewSet):
 
     def unwrap(self, name: str, kind: type = dict) -> Any:
         """What the body holds under `name`."""
+        if "Transfer-Encoding" in self.request.headers:  # Django would read it as empty
+            raise errors.LengthRequired
         body = self.request.data
         if not (isinstance(body, dict) and isinstance(body.get(name), kind)):
             shape = f'{{"{name}": {"{…}" if kind is dict else "[…]"}}}'
             raise exceptions.ValidationError(f"Send the body as {shape}.")
         return body[name]
+
+
+class NoSuchPath(Endpoint):
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        raise exceptions.NotFound("The API has no such path. Its paths do not end in a slash.")

@@ -3,8 +3,9 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from django.core.validators import MaxValueValidator, MinValueValidator
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from rest_framework import serializers
+from rest_framework.validators import ProhibitSurrogateCharactersValidator
 
 from indexing.models import Record
 from searchgov.federated.labels import LabelSerializer
@@ -18,10 +19,15 @@ DATE_RANGE = [
     MinValueValidator(datetime(1700, 1, 1, tzinfo=UTC)),
     MaxValueValidator(datetime(2200, 1, 1, tzinfo=UTC)),
 ]
+WHOLE = RegexValidator(r"[\ud800-\udfff]", "It holds half of a character.", inverse_match=True)
 
 
-def _exact_text(limit: int, **options: Any) -> serializers.CharField:
-    return serializers.CharField(max_length=limit, trim_whitespace=False, **options)
+class ExactTextField(serializers.CharField):
+    def __init__(self, limit: int, **options: Any) -> None:
+        super().__init__(max_length=limit, trim_whitespace=False, **options)
+        # The framework's own check for half characters would take half of a bulk call's time.
+        slow = ProhibitSurrogateCharactersValidator
+        self.validators = [WHOLE, *(one for one in self.validators if not isinstance(one, slow))]
 
 
 def _sent_date(name: str) -> TimestampField:
@@ -31,9 +37,9 @@ def _sent_date(name: str) -> TimestampField:
 class RecordInputSerializer(serializers.Serializer):
     """A record's external id is unique in its source."""
 
-    external_id = _exact_text(MAX_ID_CHARACTERS)
-    title = _exact_text(MAX_TITLE_CHARACTERS)
-    body = _exact_text(MAX_BODY_CHARACTERS, allow_blank=True)
+    external_id = ExactTextField(MAX_ID_CHARACTERS)
+    title = ExactTextField(MAX_TITLE_CHARACTERS, allow_blank=True)
+    body = ExactTextField(MAX_BODY_CHARACTERS, allow_blank=True)
     url = serializers.CharField(max_length=MAX_URL_BYTES)
     locale = serializers.RegexField(
         r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,4}$",

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, path
 
-from searchgov.federated.base import Endpoint
+from searchgov.federated.base import Endpoint, NoSuchPath
 from searchgov.federated.best_bets import BestBets
 from searchgov.federated.labels import Sources, Types
 from searchgov.federated.oauth import Tokens
@@ -34,4 +34,5 @@ urlpatterns = [
     *resource(f"{CONTENT}/sources", Sources),
     *resource(f"{CONTENT}/types", Types),
     *resource(f"{GUIDE}/sites/<str:site>/best_bets", BestBets, id_type="int"),
+    path(f"{GUIDE}/<path:rest>", NoSuchPath.as_view({"get": "initial"}, schema=None)),
 ]

@@ -148,6 +148,16 @@ def test_a_bad_body_is_refused(job):
     assert statuses == [400, 400, 400, 422, 422, 422, 413]
 
 
+@pytest.mark.parametrize("path", ["records/", "records/a%00b", "records/unknown", "nothing"])
+def test_an_unknown_path_or_id_is_not_found(job, path):
+    assert refusal(job.call("DELETE", path))[0] == 404
+
+
+def test_an_empty_title_reads_back_empty_but_results_have_one(job):
+    assert job.push("a", title="", body="\nKayak hire\nBy the hour.")["title"] == ""
+    assert job.titles("kayak") == ["Kayak hire"]
+
+
 def test_the_end_of_the_longest_body_is_searchable(job):
     job.push("a", body=("élan über café. " * 80_000 + "zeppelin")[-MAX_BODY_CHARACTERS:])
     assert job.titles("zeppelin") == ["Course a"]
