@@ -48,6 +48,13 @@ def matching(profile: Profile, text: str, within: Sequence[Address] = ()) -> lis
     ]
 
 
+def starting_with(profile: Profile, typed: str) -> list[BestBet]:
+    """Current bets by the start of their titles, for type-ahead."""
+    start, today = _plain(typed), datetime.now(profile.agency.zone).date()
+    titled = profile.derived(_Shelf).titled
+    return [bet for title, bet in titled if title.startswith(start) and _is_current(bet, today)]
+
+
 def route_for(profile: Profile, text: str) -> str:
     """Where this query sends a visitor, or "" to show results."""
     routes = profile.derived(_routes)
@@ -62,6 +69,7 @@ class _Shelf:
         self.language = profile.site.language
         active = profile.site.best_bets.filter(is_active=True).prefetch_related("links")
         self.bets = _shown(profile, active.order_by("-pk"))
+        self.titled = [(_plain(bet.title), bet) for bet in self.bets]
         self._keywords: dict[Terms, list[int]] = defaultdict(list)
         self._titles: dict[str, set[int]] = defaultdict(set)
         self._descriptions: dict[str, set[int]] = defaultdict(set)
@@ -78,12 +86,13 @@ class _Shelf:
             field[term].add(place)
 
     def find(self, query: Query) -> list[BestBet]:
-        if not query.readings:
+        if not query.words:
             return []
         places = list(self._keywords.get(tuple(terms(query.text, self.language)), ()))
+        readings = query.readings(known=query.required_codes)
         unwanted: set[int] = set()
         for field in (self._titles, self._descriptions):
-            places += sorted(_holding(field, query.readings))
+            places += sorted(_holding(field, readings))
             unwanted |= _holding(field, [need.terms for need in query.excluded])
         return [self.bets[place] for place in dict.fromkeys(places) if place not in unwanted]
 

@@ -7,5 +7,7 @@ urlpatterns = [
     path("healthz", healthz),
     path("accounts/", include("searchgov.accounts.urls")),
     path("admin/", admin.site.urls),
+    path("", include("searchgov.public.urls")),
     path("", include("searchgov.federated.urls")),
+    path("api/", include("searchgov.public.reference")),
 ]
