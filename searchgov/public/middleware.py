@@ -22,6 +22,10 @@ def public_shortcut(get_response: Handler) -> Handler:
         if match is None:
             return get_response(request)
         request.resolver_match = match
-        return match.func(request, **match.kwargs)
+        if request.encoding:
+            request.encoding = "utf-8"  # a caller may name a codec that cannot decode text
+        reply = match.func(request, **match.kwargs)
+        reply["Content-Length"] = len(reply.content)  # or the server sends it in several writes
+        return reply
 
     return middleware
