@@ -17,9 +17,9 @@ ALL_WORDS_REWARD = 0.5
 TOGETHER_REWARD = 0.5
 TITLE_REWARD = 0.3
 NAMED_REWARD = 1.6  # Times the best score: more than file type, age and popularity can undo.
-MEANING_WEIGHT = 4.5
+MEANING_WEIGHT = 2.5
 MEANING_ALONE = 0.40  # The cosine that a page needs if it has none of the query's words.
-NO_WORDS = 0.1  # What such a page starts from, as a share of the best score for words.
+NO_WORDS = 0.3  # What such a page starts from, as a share of the best score for words.
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,1 @@
+"""Measurements that are run by hand, beside the programs that we compare ourselves with."""

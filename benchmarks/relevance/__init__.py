@@ -1,0 +1,1 @@
+"""Ranking quality on judged collections and on USA.gov, beside OpenSearch."""
