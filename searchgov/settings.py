@@ -116,6 +116,7 @@ ROOT_URLCONF = "searchgov.urls"
 AUTH_USER_MODEL = "tenants.User"
 USE_TZ = True
 TIME_ZONE = "UTC"
+LOCALE_PATHS = [PACKAGE / "locale"]
 
 CORS_ALLOW_ALL_ORIGINS = True
 CORS_URLS_REGEX = r"(?i)/(api/v2/(search|click)|sayt|technology/searchgov)(/|$)"
