@@ -1,0 +1,1 @@
+"""Best bets in and out of spreadsheets, in Search.gov's columns."""

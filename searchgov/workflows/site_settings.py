@@ -1,0 +1,107 @@
+"""All of a site's settings as plain data, which can be stored, compared and put on any site.
+
+The settings are found from the models: the site's own fields and, at any depth, the `Setting`
+rows that belong to it. So a setting that is added later is cloned with no change here.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Model
+
+from tenants.models import SearchSite, Setting
+
+Settings = dict[str, Any]
+# What makes a site itself. Preview crawlers are left out too, as they are the crawler's setting.
+IDENTITY = {"agency", "handle", "access_key", "is_active"}
+
+
+def _fields(model: Any) -> list[Any]:
+    """Those that hold settings, as against those that say whose they are."""
+    own = IDENTITY if model is SearchSite else {model.agency_path.split("__")[0]}
+    fields = model._meta.concrete_fields
+    return [field for field in fields if not field.primary_key and field.name not in own]
+
+
+def _children(model: type[Model]) -> list[Any]:
+    return [
+        link
+        for link in model._meta.related_objects
+        if not link.many_to_many and issubclass(link.related_model, Setting)
+    ]
+
+
+def _rows(link: Any, parent: Model) -> Any:
+    return link.related_model.objects.filter(**{link.field.name: parent}).order_by("pk")
+
+
+def settings_of(row: Model) -> Settings:
+    model = type(row)
+    return (
+        {
+            field.name: None if field.value_from_object(row) is None else field.value_to_string(row)
+            for field in _fields(model)
+        }
+        | {
+            field.name: sorted(getattr(row, field.name).values_list("pk", flat=True))
+            for field in model._meta.many_to_many
+        }
+        | {link.name: list(map(settings_of, _rows(link, row))) for link in _children(model)}
+    )
+
+
+def put_settings(row: Model, settings: Settings) -> None:
+    """Replace the row's settings. One that is newer than `settings` is left as it is."""
+    _set_fields(row, settings).save()
+    for field in row._meta.many_to_many:
+        if field.name in settings:  # a Source may have been deleted since
+            chosen = field.related_model._default_manager.filter(pk__in=settings[field.name])
+            getattr(row, field.name).set(chosen)
+    for link in _children(type(row)):
+        if link.name in settings:
+            _rows(link, row).delete()
+            for child in settings[link.name]:
+                put_settings(link.related_model(**{link.field.name: row}), child)
+
+
+def _set_fields(row: Model, settings: Settings) -> Model:
+    for field in _fields(type(row)):
+        if field.name in settings:
+            setattr(row, field.attname, field.to_python(settings[field.name]))
+    return row
+
+
+@dataclass(frozen=True)
+class Difference:
+    setting: str
+    before: list[str]  # what goes
+    after: list[str]  # what comes
+
+
+def differences(before: Settings, after: Settings) -> Iterator[Difference]:
+    """What replacing one site's settings with another's would change, in the users' words."""
+    both = {name for name in before.keys() & after.keys() if before[name] != after[name]}
+    for field in [*_fields(SearchSite), *SearchSite._meta.many_to_many]:
+        if field.name in both:
+            shown = (_shown(field, side[field.name]) for side in (before, after))
+            yield Difference(field.verbose_name, *shown)
+    for link in _children(SearchSite):
+        if link.name in both:
+            old, new = before[link.name], after[link.name]
+            goes, comes = _names(link, old, but=new), _names(link, new, but=old)
+            if goes or comes:
+                yield Difference(link.related_model._meta.verbose_name_plural, goes, comes)
+
+
+def _shown(field: Any, value: Any) -> list[str]:
+    if field.many_to_many:
+        return [str(row) for row in field.related_model.objects.filter(pk__in=value)]
+    if field.get_internal_type() == "BinaryField":
+        return ["A picture"] if value else []
+    labels = {"True": "Yes", "False": "No", **dict(field.flatchoices)}
+    return [labels.get(value, value)] if value else []
+
+
+def _names(link: Any, rows: list[Settings], but: list[Settings]) -> list[str]:
+    return [str(_set_fields(link.related_model(), row)) for row in rows if row not in but]
