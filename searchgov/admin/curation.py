@@ -7,6 +7,7 @@ from django.contrib import admin
 from django.db import models
 from django.http import HttpRequest
 
+from ranking.models import BlockedSuggestion
 from tenants.models import Alert, Collection, RoutedQuery, Synonym
 from tenants.scoped_admin import ScopedAdmin
 
@@ -58,3 +59,13 @@ class RoutedQueryAdmin(SiteRowAdmin):
     )
     list_display = ["keywords", "site", "url"]
     search_fields = ["keywords", "url"]
+
+
+@admin.register(BlockedSuggestion)
+class BlockedSuggestionAdmin(SiteRowAdmin):
+    purpose = (
+        "The search box suggests searches while visitors type. Block a word or phrase to keep "
+        "it out of the suggestions; visitors can still search for it."
+    )
+    list_display = ["phrase", "site"]
+    search_fields = ["phrase"]

@@ -6,13 +6,15 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 from django.utils.html import format_html, format_html_join
 
-from searchgov.admin.site_tasks import install
-from searchgov.admin.site_tasks.screen import site_context, site_url
+from ranking.models.log import Logged, SiteDay
+from searchgov.admin.site_tasks import analytics, curate, install, preview, relaunch
+from searchgov.admin.site_tasks.screen import TABS, site_context, site_url
+from searchgov.workflows.site_settings import links_to, rows_of
 from tenants.access import may, visible
 from tenants.branding import clean_logo
 from tenants.models import Agency, Domain, Role, SearchSite, SiteLink
@@ -21,9 +23,21 @@ from tenants.scoped_admin import OneAgencyForm, ScopedAdmin, ScopedInline
 Task = Callable[[HttpRequest, SearchSite], HttpResponse]
 # Each is served as admin:tenants_searchsite_NAME to those who hold the role.
 TASKS: list[tuple[Task, Role]] = [
+    (preview.preview, Role.VIEWER),
+    (curate.curation, Role.VIEWER),
+    (curate.export_best_bets, Role.VIEWER),
+    (curate.import_best_bets, Role.EDITOR),
+    (analytics.analytics, Role.VIEWER),
+    (analytics.analytics_csv, Role.VIEWER),
+    (relaunch.relaunch, Role.VIEWER),
+    (relaunch.compare, Role.VIEWER),
+    (relaunch.clone, Role.ADMIN),
+    (relaunch.go_live, Role.ADMIN),
+    (relaunch.go_back, Role.ADMIN),
     (install.search_box, Role.VIEWER),
     (install.rotate_key, Role.ADMIN),
 ]
+SHORTCUTS = ["preview", "curation", "analytics", "search_box"]
 UPLOAD_FIELDS = ["new_logo", "remove_logo"]
 
 
@@ -143,10 +157,11 @@ class SearchSiteAdmin(ScopedAdmin):
         (site,) = objs
         counts = {
             link.related_model._meta.verbose_name_plural: count
-            for link in site._meta.related_objects
-            if not link.many_to_many
-            and (count := link.related_model.objects.filter(**{link.field.name: site}).count())
+            for link in links_to(SearchSite)
+            if not issubclass(link.related_model, Logged) and (count := rows_of(link, site).count())
         }
+        if searches := SiteDay.objects.filter(site=site).aggregate(all=Sum("searches"))["all"]:
+            counts["searches in its analytics"] = searches
         effects = [
             f"Search boxes and programs that use the handle “{site.handle}” stop working.",
             "Its settings and analytics are lost for good. To keep them, make the site inactive.",
@@ -162,8 +177,7 @@ class SearchSiteAdmin(ScopedAdmin):
 
     @admin.display(description="Go to")
     def shortcuts(self, site: SearchSite) -> str:
-        tasks = {"search_box": "Search box"}
-        links = ((site_url(site, task), label) for task, label in tasks.items())
+        links = ((site_url(site, task), TABS[task]) for task in SHORTCUTS)
         return format_html_join(" · ", '<a href="{}">{}</a>', links)
 
     @admin.display(description="Logo")

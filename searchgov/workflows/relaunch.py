@@ -69,7 +69,7 @@ def settings_to_go_live(sandbox: Sandbox) -> Settings:
     numbers = {name.casefold(): str(number) for name, number in live}
     unmatched, taken = [], set()
     # By number first, so that two collections of one name each keep their own.
-    for one in sorted(settings["collections"], key=lambda c: _identity(c) not in live):
+    for one in sorted(settings["collection"], key=lambda c: _identity(c) not in live):
         own = one["number"] if _identity(one) in live else numbers.get(one["name"].casefold())
         if own and own not in taken:
             one["number"] = own

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Model
+from django.db.models import ManyToOneRel, Model
 
-from tenants.models import SearchSite, Setting
+from tenants.models import Owned, SearchSite, Setting
 
 Settings = dict[str, Any]
 # What makes a site itself. Preview crawlers are left out too, as they are the crawler's setting.
@@ -24,15 +24,21 @@ def _fields(model: Any) -> list[Any]:
     return [field for field in fields if not field.primary_key and field.name not in own]
 
 
-def _children(model: type[Model]) -> list[Any]:
+def links_to(model: type[Model]) -> list[Any]:
+    """The relations by which other rows hang from this model's, unnamed ones included."""
     return [
         link
-        for link in model._meta.related_objects
-        if not link.many_to_many and issubclass(link.related_model, Setting)
+        for link in model._meta.get_fields(include_hidden=True)
+        if isinstance(link, ManyToOneRel) and issubclass(link.related_model, Owned)
     ]
 
 
-def _rows(link: Any, parent: Model) -> Any:
+def _children(model: type[Model]) -> dict[str, Any]:
+    links = (link for link in links_to(model) if issubclass(link.related_model, Setting))
+    return {link.related_model._meta.model_name: link for link in links}
+
+
+def rows_of(link: Any, parent: Model) -> Any:
     return link.related_model.objects.filter(**{link.field.name: parent}).order_by("pk")
 
 
@@ -47,7 +53,10 @@ def settings_of(row: Model) -> Settings:
             field.name: sorted(getattr(row, field.name).values_list("pk", flat=True))
             for field in model._meta.many_to_many
         }
-        | {link.name: list(map(settings_of, _rows(link, row))) for link in _children(model)}
+        | {
+            name: list(map(settings_of, rows_of(link, row)))
+            for name, link in _children(model).items()
+        }
     )
 
 
@@ -58,10 +67,10 @@ def put_settings(row: Model, settings: Settings) -> None:
         if field.name in settings:  # a Source may have been deleted since
             chosen = field.related_model._default_manager.filter(pk__in=settings[field.name])
             getattr(row, field.name).set(chosen)
-    for link in _children(type(row)):
-        if link.name in settings:
-            _rows(link, row).delete()
-            for child in settings[link.name]:
+    for name, link in _children(type(row)).items():
+        if name in settings:
+            rows_of(link, row).delete()
+            for child in settings[name]:
                 put_settings(link.related_model(**{link.field.name: row}), child)
 
 
@@ -86,9 +95,9 @@ def differences(before: Settings, after: Settings) -> Iterator[Difference]:
         if field.name in both:
             shown = (_shown(field, side[field.name]) for side in (before, after))
             yield Difference(field.verbose_name, *shown)
-    for link in _children(SearchSite):
-        if link.name in both:
-            old, new = before[link.name], after[link.name]
+    for name, link in _children(SearchSite).items():
+        if name in both:
+            old, new = before[name], after[name]
             goes, comes = _names(link, old, but=new), _names(link, new, but=old)
             if goes or comes:
                 yield Difference(link.related_model._meta.verbose_name_plural, goes, comes)

@@ -7,10 +7,18 @@ from django.http import HttpRequest
 from django.template.response import TemplateResponse
 from django.urls import reverse
 
+from searchgov.models import Sandbox
 from tenants.access import may
 from tenants.models import Role, SearchSite
 
-TABS = {"change": "Settings", "search_box": "Search box"}
+TABS = {
+    "change": "Settings",
+    "preview": "Preview",
+    "curation": "Curation",
+    "analytics": "Analytics",
+    "relaunch": "Sandbox",
+    "search_box": "Search box",
+}
 
 
 def site_url(site: SearchSite, task: str, **query: Any) -> str:
@@ -20,6 +28,7 @@ def site_url(site: SearchSite, task: str, **query: Any) -> str:
 def site_context(request: HttpRequest, site: SearchSite) -> dict[str, Any]:
     return {
         "search_site": site,
+        "sandbox": Sandbox.objects.filter(site=site).select_related("live").first(),
         "tabs": [(label, site_url(site, task)) for task, label in TABS.items()],
         "may_curate": may(request.user, Role.EDITOR, site),
         "may_manage": may(request.user, Role.ADMIN, site),

@@ -1,0 +1,35 @@
+from typing import Any
+
+from django.contrib import admin, messages
+from django.http import HttpRequest
+from django.utils.html import format_html
+
+from searchgov.admin.curation import SiteRowAdmin
+from searchgov.admin.site_tasks.screen import site_url
+from searchgov.models import SavedCheck
+from searchgov.workflows.checks import profile_of, run_check
+
+
+@admin.register(SavedCheck)
+class SavedCheckAdmin(SiteRowAdmin):
+    purpose = (
+        "A saved check says that a search must find a page near the top. It reruns after each "
+        "crawl or change to the site, and mails its owner when it starts to fail."
+    )
+    list_display = ["query", "site", "url", "top", "is_passing", "position_now", "checked_at"]
+    list_filter = ["site", "is_passing"]
+    search_fields = ["query", "url"]
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        return {"owner": request.user.pk, **super().get_changeform_initial_data(request)}
+
+    def save_model(self, request: HttpRequest, obj: SavedCheck, form: Any, change: bool) -> None:
+        run_check(obj, profile_of(obj.site))
+        if not obj.is_passing:
+            messages.warning(request, f"This check fails at the moment. {obj.outcome}.")
+        super().save_model(request, obj, form, change)
+
+    @admin.display(description="Position", ordering="position")
+    def position_now(self, check: SavedCheck) -> str:
+        why = site_url(check.site, "preview", query=check.query, url=check.url)
+        return format_html('<a href="{}">{}</a>', why, check.outcome)
