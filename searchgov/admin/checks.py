@@ -5,7 +5,6 @@ from django.http import HttpRequest
 from django.utils.html import format_html
 
 from searchgov.admin.curation import SiteRowAdmin
-from searchgov.admin.site_tasks.screen import site_url
 from searchgov.models import SavedCheck
 from searchgov.workflows.checks import profile_of, run_check
 
@@ -31,5 +30,4 @@ class SavedCheckAdmin(SiteRowAdmin):
 
     @admin.display(description="Position", ordering="position")
     def position_now(self, check: SavedCheck) -> str:
-        why = site_url(check.site, "preview", query=check.query, url=check.url)
-        return format_html('<a href="{}">{}</a>', why, check.outcome)
+        return format_html('<a href="{}">{}</a>', check.preview_url, check.outcome)

@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet, Sum
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponseBase
 from django.urls import URLPattern, path
 from django.utils.html import format_html, format_html_join
 
@@ -16,11 +16,12 @@ from searchgov.admin.site_tasks import analytics, curate, install, preview, rela
 from searchgov.admin.site_tasks.screen import TABS, site_context, site_url
 from searchgov.workflows.site_settings import links_to, rows_of
 from tenants.access import may, visible
+from tenants.addresses import clean_prefix
 from tenants.branding import clean_logo
 from tenants.models import Agency, Domain, Role, SearchSite, SiteLink
 from tenants.scoped_admin import OneAgencyForm, ScopedAdmin, ScopedInline
 
-Task = Callable[[HttpRequest, SearchSite], HttpResponse]
+Task = Callable[[HttpRequest, SearchSite], HttpResponseBase]
 # Each is served as admin:tenants_searchsite_NAME to those who hold the role.
 TASKS: list[tuple[Task, Role]] = [
     (preview.preview, Role.VIEWER),
@@ -65,7 +66,14 @@ class SiteForm(OneAgencyForm):
         return super().save(commit)
 
 
+class DomainForm(OneAgencyForm):
+    def clean_prefix(self) -> str:
+        # Here as well as in the model, so that two spellings in one form are seen as one Domain.
+        return clean_prefix(self.cleaned_data["prefix"])
+
+
 class DomainInline(ScopedInline):
+    form = DomainForm
     model = Domain
     verbose_name_plural = "Domains: where this site's results come from"
 
@@ -94,7 +102,7 @@ class SearchSiteAdmin(ScopedAdmin):
         return [self._url(task, role) for task, role in TASKS] + super().get_urls()
 
     def _url(self, task: Task, role: Role) -> URLPattern:
-        def view(request: HttpRequest, object_id: str) -> HttpResponse:
+        def view(request: HttpRequest, object_id: str) -> HttpResponseBase:
             return task(request, self.get_row(request, object_id, role))
 
         return path(

@@ -1,6 +1,7 @@
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.urls import reverse
 
 from ranking.request import MAX_QUERY_CHARACTERS
 from tenants.models import Owned, SearchSite, User
@@ -51,6 +52,11 @@ class SavedCheck(Owned):
             raise ValidationError(f"A site can have at most {MAX_CHECKS_PER_SITE} saved checks.")
         if self.owner_id and not self.site.agency.memberships.filter(user=self.owner_id).exists():
             raise ValidationError({"owner": "The owner must belong to the site's agency."})
+
+    @property
+    def preview_url(self) -> str:
+        asked = {"query": self.query, "url": self.url}
+        return reverse("admin:tenants_searchsite_preview", args=[self.site_id], query=asked)
 
     @property
     def outcome(self) -> str:

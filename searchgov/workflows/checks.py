@@ -7,7 +7,6 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
-from ranking.search import search
 
 from indexing.background import alone, wake
 from indexing.mail import mail
@@ -15,6 +14,7 @@ from indexing.models import Crawl, IndexChange
 from ranking.best_bets import matching
 from ranking.profile import Profile, site_profile
 from ranking.request import SearchRequest
+from ranking.search import search
 from searchgov.models import SavedCheck
 from searchgov.models.checks import LOOKS_AT
 from tenants.addresses import url_key

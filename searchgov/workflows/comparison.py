@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ranking.search import search
-
 from ranking.best_bets import matching
 from ranking.profile import Profile
 from ranking.request import SearchRequest
 from ranking.results import Hit
+from ranking.search import search
 from searchgov.models import Sandbox
 from searchgov.workflows.checks import profile_of
 from tenants.addresses import url_key

@@ -1,5 +1,8 @@
 from django.core.exceptions import ValidationError
 from django.db import models
+from django.db.models.functions import Lower
+from django.utils.formats import date_format
+from django.utils.text import capfirst
 
 from tenants.lists import comma_list
 from tenants.models.owned import Setting, WebURLField
@@ -13,7 +16,7 @@ class BestBet(Setting):
 
     site = models.ForeignKey(SearchSite, models.CASCADE, related_name="best_bets")
     title = models.CharField(max_length=255)
-    url = WebURLField("address")
+    url = WebURLField("address", help_text="Any page, on your website or another.")
     description = models.CharField(max_length=500)
     keywords = models.TextField(
         blank=True, help_text="Searches that should show this, separated by commas."
@@ -24,13 +27,23 @@ class BestBet(Setting):
         help_text="Otherwise it also shows when its title or description has all of the "
         "search's words.",
     )
-    starts_on = models.DateField("first day", null=True, blank=True)
+    starts_on = models.DateField(
+        "first day", null=True, blank=True, help_text="Leave the days empty to show it always."
+    )
     ends_on = models.DateField("last day", null=True, blank=True)
     is_active = models.BooleanField("active", default=True)
 
     class Meta:
         ordering = ["title"]
-        constraints = [models.UniqueConstraint(fields=["site", "url"], name="one_best_bet")]
+        constraints = [
+            models.UniqueConstraint(
+                "site",
+                Lower("url"),
+                name="one_best_bet",
+                violation_error_message="This site already has a best bet for that address. "
+                "Add your keywords to that one.",
+            )
+        ]
 
     def __str__(self) -> str:
         return self.title
@@ -44,6 +57,14 @@ class BestBet(Setting):
     @property
     def keyword_list(self) -> tuple[str, ...]:
         return comma_list(self.keywords)
+
+    @property
+    def schedule(self) -> str:
+        if not self.is_active:
+            return "Never: inactive"
+        ends = {"from": self.starts_on, "through": self.ends_on}
+        days = " ".join(f"{word} {date_format(day)}" for word, day in ends.items() if day)
+        return capfirst(days) or "Always"
 
 
 class BestBetLink(Setting):

@@ -13,7 +13,12 @@ from tenants.models.site import SearchSite
 class Alert(Setting):
     agency_path = "site__agency"
 
-    site = models.OneToOneField(SearchSite, models.CASCADE, related_name="alert")
+    site = models.OneToOneField(
+        SearchSite,
+        models.CASCADE,
+        related_name="alert",
+        error_messages={"unique": "This site already has an alert. Change that one instead."},
+    )
     title = models.CharField(max_length=75)
     text = models.CharField(max_length=255, help_text="Shown above the results of every search.")
     is_active = models.BooleanField("active", default=True)
@@ -73,6 +78,14 @@ class RoutedQuery(Setting):
 
     def __str__(self) -> str:
         return self.keywords
+
+    def clean(self) -> None:
+        if self.site_id:
+            others = self.site.routed_queries.exclude(pk=self.pk)
+            routed = {word.casefold(): one.url for one in others for word in one.keyword_list}
+            for word in self.keyword_list:
+                if url := routed.get(word.casefold()):
+                    raise ValidationError({"keywords": f"“{word}” already goes to {url}."})
 
     @property
     def keyword_list(self) -> tuple[str, ...]:

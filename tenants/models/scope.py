@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db import models
 
 from tenants.addresses import MAX_URL_BYTES, Address, address_of, clean_prefix
@@ -28,7 +29,7 @@ class Domain(Setting):
         constraints = [models.UniqueConstraint(fields=["site", "prefix"], name="one_domain")]
 
     def __str__(self) -> str:
-        return self.prefix
+        return f"{self.prefix} (left out)" if self.is_excluded else self.prefix
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.clean()
@@ -72,7 +73,10 @@ class Collection(Setting):
         super().save(*args, **kwargs)
 
     def clean(self) -> None:
-        self.prefixes = "\n".join(clean_prefix(line) for line in lines(self.prefixes))
+        try:
+            self.prefixes = "\n".join(clean_prefix(line) for line in lines(self.prefixes))
+        except ValidationError as error:
+            raise ValidationError({"prefixes": error}) from None
 
     @property
     def addresses(self) -> tuple[Address, ...]:

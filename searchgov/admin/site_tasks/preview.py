@@ -1,0 +1,63 @@
+"""A site's results with the reasons for their order. Nothing here is logged as a search."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+
+from ranking.best_bets import matching, route_for
+from ranking.request import MAX_QUERY_CHARACTERS, SearchRequest
+from ranking.search import search
+from searchgov.admin.site_tasks.screen import screen
+from searchgov.workflows.checks import profile_of
+from searchgov.workflows.standing import FACTORS, bars, standing
+from tenants.addresses import clean_url
+from tenants.models import SearchSite
+
+SHOWN = 20
+
+
+class QueryForm(forms.Form):
+    query = forms.CharField(
+        label="Search for",
+        required=False,
+        max_length=MAX_QUERY_CHARACTERS,
+        widget=forms.SearchInput({"class": "vTextField"}),
+    )
+
+
+class PreviewForm(QueryForm):
+    url = forms.CharField(
+        label="Page that should be higher (optional)",
+        required=False,
+        widget=forms.TextInput({"class": "vTextField", "placeholder": "https://"}),
+    )
+
+    def clean_url(self) -> str:
+        url = self.cleaned_data["url"]
+        if url and self.cleaned_data.get("query") == "":
+            raise forms.ValidationError("Also type the search that should find it.")
+        return url and clean_url(url)
+
+
+def preview(request: HttpRequest, site: SearchSite) -> HttpResponse:
+    form = PreviewForm(request.GET)
+    context = _results(site, **form.cleaned_data) if form.is_valid() else {}
+    return screen(request, site, "preview", "Preview", form=form, **context)
+
+
+def _results(site: SearchSite, query: str, url: str) -> dict[str, Any]:
+    profile = profile_of(site)
+    asked = SearchRequest(profile, query, limit=SHOWN, explain=True)
+    results = search(asked)
+    best_text = max((hit.factors.get("text", 0) for hit in results.hits), default=0)
+    return {
+        "query": query,
+        "url": url,
+        "results": results,
+        "charted": [(hit, bars(hit.factors, best_text)) for hit in results.hits],
+        "factors": FACTORS.values(),
+        "best_bets": matching(profile, query),
+        "route": route_for(profile, query),
+        "standing": url and standing(asked, results, url, best_text),
+    }
