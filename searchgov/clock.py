@@ -15,6 +15,8 @@ from indexing.mail import send_mail
 from indexing.models import IndexChange, OutgoingMail
 from ranking.log.expiry import expire_log
 from searchgov.accounts.links import forget_sessions
+from searchgov.workflows import checks
+from searchgov.workflows.monthly_mail import send_monthly_mail
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ WORK = [
     Work("due crawlers", lambda: control.due_crawlers().count(), control.start_due),
     Work("crawls", lambda: len(awake_crawls()), crawl_slice),
     Work("index changes", IndexChange.objects.count, send_changes),
+    Work("saved checks", checks.count_due, checks.run_due_checks),
     Work(
         "mails", lambda: OutgoingMail.objects.filter(send_at__lte=timezone.now()).count(), send_mail
     ),
@@ -36,6 +39,7 @@ WORK = [
 DAILY: list[Callable[[], Any]] = [
     expire_log,
     forget_sessions,
+    send_monthly_mail,
 ]
 
 

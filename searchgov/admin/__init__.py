@@ -3,6 +3,7 @@
 from searchgov.admin import (  # noqa: F401
     agencies,
     best_bets,
+    checks,
     curation,
     keys,
     labels,

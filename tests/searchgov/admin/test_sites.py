@@ -75,3 +75,8 @@ def test_deleting_says_what_will_go(client, site):
     assert "“parks” stop working" in warning
     submit(client, site_url(site, "delete"))
     assert not SearchSite.objects.exists()
+
+
+def test_two_spellings_of_one_domain_get_a_message(client, site):
+    response = submit(client, site_url(site, "change"), **{"domains-1-prefix": "WWW.example.gov/"})
+    assert "duplicate" in text_of(response)
