@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ranking.explain import Explanation, explain
-
 from ranking.request import SearchRequest
 from ranking.results import Results
 

@@ -2,6 +2,7 @@ import uuid
 
 import django.core.validators
 import django.db.models.deletion
+import django.db.models.functions.text
 from django.conf import settings
 from django.db import migrations, models
 
@@ -94,7 +95,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("title", models.CharField(max_length=255)),
-                ("url", tenants.models.owned.WebURLField(max_length=2000, verbose_name="address")),
+                (
+                    "url",
+                    tenants.models.owned.WebURLField(
+                        help_text="Any page, on your website or another.",
+                        max_length=2000,
+                        verbose_name="address",
+                    ),
+                ),
                 ("description", models.CharField(max_length=500)),
                 (
                     "keywords",
@@ -110,7 +118,15 @@ class Migration(migrations.Migration):
                         verbose_name="match keywords only",
                     ),
                 ),
-                ("starts_on", models.DateField(blank=True, null=True, verbose_name="first day")),
+                (
+                    "starts_on",
+                    models.DateField(
+                        blank=True,
+                        help_text="Leave the days empty to show it always.",
+                        null=True,
+                        verbose_name="first day",
+                    ),
+                ),
                 ("ends_on", models.DateField(blank=True, null=True, verbose_name="last day")),
                 ("is_active", models.BooleanField(default=True, verbose_name="active")),
             ],
@@ -401,6 +417,9 @@ class Migration(migrations.Migration):
                 (
                     "site",
                     models.OneToOneField(
+                        error_messages={
+                            "unique": "This site already has an alert. Change that one instead."
+                        },
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="alert",
                         to="tenants.searchsite",
@@ -830,7 +849,12 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="bestbet",
-            constraint=models.UniqueConstraint(fields=("site", "url"), name="one_best_bet"),
+            constraint=models.UniqueConstraint(
+                models.F("site"),
+                django.db.models.functions.text.Lower("url"),
+                name="one_best_bet",
+                violation_error_message="This site already has a best bet for that address. Add your keywords to that one.",
+            ),
         ),
         migrations.AddConstraint(
             model_name="source",
