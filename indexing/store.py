@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import transaction
 
+from indexing import bulk
 from indexing.analysis.counts import count_terms
 from indexing.background import wake
 from indexing.extract.extracted import Extracted
@@ -47,9 +48,9 @@ def content_for(page: Page, fields: dict[str, Any]) -> Content:
 
 def publish(contents: Sequence[Content]) -> None:
     if contents:
-        Content.objects.bulk_create(
-            contents, update_conflicts=True, unique_fields=["page"], update_fields=STORED
-        )
+        rows = [{name: vars(one)[name] for name in ("page_id", *STORED)} for one in contents]
+        replace = ", ".join(f"{name} = excluded.{name}" for name in STORED)
+        bulk.insert(Content, rows, f"ON CONFLICT (page_id) DO UPDATE SET {replace}")
         wake(send_changes)
 
 

@@ -51,12 +51,11 @@ def index_urls(crawler: Crawler, urls: Iterable[str], actor: object) -> Crawl:
         raise ValidationError(f"Give between 1 and {MAX_LISTED_URLS:,} addresses at a time.")
     crawl = crawler.crawls.create(extent=Crawl.Extent.LISTED, requested_by=str(actor))
     pages = frontier.add_pages(crawler, {url: {"found_by": Page.FoundBy.LIST} for url in wanted})
-    rows = crawler.pages.filter(pk__in=[page.pk for page in pages])
     # Reindexing a listed page must not keep it once it leaves the sitemap.
-    rows.filter(listed_in=None).update(found_by=Page.FoundBy.LIST, depth=0)
-    rows.filter(reason="left_sitemap").update(found_by=Page.FoundBy.LIST)
+    pages.filter(listed_in=None).update(found_by=Page.FoundBy.LIST, depth=0)
+    pages.filter(reason="left_sitemap").update(found_by=Page.FoundBy.LIST)
     frontier.add_visits(crawl, pages)
-    what = pages[0].url if len(pages) == 1 else f"{len(pages):,} addresses"
+    what = min(wanted) if len(wanted) == 1 else f"{len(wanted):,} addresses"
     AuditEntry.record(actor, crawler, f"Asked to index {what}.")
     wake(crawl_slice)
     return crawl

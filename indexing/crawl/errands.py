@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from indexing import bulk
 from indexing.crawl import frontier
 from indexing.crawl.reading import learn_not_found_page
 from indexing.crawl.run import Run
@@ -97,7 +98,7 @@ def _record_sitemap(run: Run, sitemap: Sitemap, crawl: Crawl, visit: Visit) -> N
     elif crawl.visits.filter(kind=Visit.Kind.SITEMAP).count() + len(entries) > MAX_SITEMAPS:
         visit.detail = f"A crawler reads at most {MAX_SITEMAPS:,} sitemaps. Use fewer, larger ones."
     else:
-        frontier.add_errands(crawl, Visit.Kind.SITEMAP, entries, visit.hops + 1)
+        frontier.add_errands(crawl, Visit.Kind.SITEMAP, entries, hops=visit.hops + 1)
     if visit.detail:
         crawl.sitemaps_complete = False
 
@@ -116,7 +117,7 @@ def _list_pages(run: Run, crawl: Crawl, entries: dict[str, Any], is_feed: bool) 
         if is_newer or page.reason in ("left_sitemap", "too_deep"):
             page.lastmod, page.next_visit_at = lastmod, None
             changed.append(page)
-    frontier.save_rows(changed, ["lastmod", "next_visit_at"])
+    bulk.update(changed, ["lastmod", "next_visit_at"])
     if known and not is_feed:
         rows = Page.objects.filter(pk__in=[page.pk for page in known.values()])
         rows.update(listed_in=crawl.pk, depth=0)

@@ -11,6 +11,7 @@ from django.db import DataError, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from indexing import bulk
 from indexing.crawl import frontier, stages
 from indexing.crawl.errands import ERRANDS
 from indexing.crawl.links import Links
@@ -135,7 +136,7 @@ class Lane:
     def _record(self, results: list[tuple[Visit, Any]]) -> None:
         try:
             self._write(results)
-        except (DataError, ValueError):
+        except (DataError, TypeError, ValueError):
             # One page's text must not cost the others theirs.
             self._links = Links(self.run)
             if len(results) > 1:
@@ -163,7 +164,7 @@ class Lane:
                 pages.append((visit, result))
             else:
                 _record_errand(crawl, visit, result)
-        frontier.save_rows(again, ["priority", "visited_at"])
+        bulk.update(again, ["priority", "visited_at"])
         return record_pages(self.run, crawl, self._links, pages)
 
 

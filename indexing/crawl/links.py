@@ -2,13 +2,12 @@
 
 from typing import Any
 
-from indexing import reasons
+from indexing import bulk, reasons
 from indexing.crawl import frontier, traps
 from indexing.crawl.reading import Reading
 from indexing.crawl.run import Run
 from indexing.extract.documents.titles import is_junk
 from indexing.models import Crawl, Page, Visit
-from tenants.addresses import address_of
 
 
 class Links:
@@ -44,7 +43,7 @@ class Links:
                     self._seen.discard(link.url)
                 elif follows and url in unknown:
                     new[url] = {"found_by": Page.FoundBy.LINK, **fields}
-        frontier.save_rows(described.values(), ["linked_from", "link_text", "depth"])
+        bulk.update(described.values(), ["linked_from", "link_text", "depth"])
         frontier.add_visits(run.crawl, frontier.add_pages(run.crawler, new))
         for visit, reading in readings:
             if reading.moved_to:
@@ -61,22 +60,17 @@ class Links:
             row = {"outcome": Visit.Outcome.SKIPPED, "reason": "trap"}
             row["detail"] = reasons.detail("trap", pattern)
             if not self._run.crawl.visits.filter(**row).exists():
-                where = {"url": url, "host": address_of(url).host, "kind": Visit.Kind.CUT}
-                Visit.objects.bulk_create(
-                    [Visit(crawl=self._run.crawl, **where, **row)], ignore_conflicts=True
-                )
+                frontier.add_errands(self._run.crawl, Visit.Kind.CUT, [url], **row)
         return cut
 
     def _follow_redirect(self, visit: Visit, url: str) -> None:
         source, crawler = visit.page, self._run.crawler
         assert source
         fields = {name: getattr(source, name) for name in ("depth", "linked_from", "link_text")}
-        target = frontier.known_pages(crawler, [url]).get(url)
-        if target is None:
-            [target] = frontier.add_pages(crawler, {url: {"found_by": "redirect", **fields}})
-        elif target.status == Page.Status.INDEXED and visit.url not in self._run.start_urls:
-            return  # it has a timetable of its own
-        frontier.add_visits(self._run.crawl, [target], hops=visit.hops + 1)
+        target = frontier.add_pages(crawler, {url: {"found_by": Page.FoundBy.REDIRECT, **fields}})
+        if visit.url not in self._run.start_urls:  # an indexed page has a timetable of its own
+            target = target.exclude(status=Page.Status.INDEXED)
+        frontier.add_visits(self._run.crawl, target, hops=visit.hops + 1)
 
 
 def _describe(page: Page, link: dict[str, Any]) -> bool:

@@ -1,8 +1,6 @@
 """Choosing the pages that a run will fetch."""
 
-from itertools import islice
-
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from indexing import reasons
 from indexing.crawl import frontier
@@ -20,6 +18,11 @@ def plan_pages(run: Run) -> None:
     pages.filter(~served, listed_in=None, failures__gte=FORGET_AFTER_FAILURES).delete()
     frontier.add_pages(run.crawler, {url: {"found_by": FoundBy.START} for url in run.start_urls})
     pages.filter(url__in=run.start_urls).update(depth=0)
+    if len(run.verified) < len(run.websites):
+        # The pages of a website that failed verification are left as they are.
+        urls = pages.values_list("pk", "url").iterator()
+        waiting = [pk for pk, url in urls if run.rules.covers(url) and not run.is_verified(url)]
+        pages = pages.exclude(pk__in=waiting)
 
     # Only a full list that was read whole shows that a page has left it.
     if crawl.sitemaps_complete and crawl.tallies.get("full_lists"):
@@ -29,10 +32,10 @@ def plan_pages(run: Run) -> None:
             still_wanted |= Q(url__in=run.start_urls) | Q(found_by=FoundBy.LIST)
             leaving = dropped.exclude(still_wanted)
             # Fetched once more, since a page that has moved tells us where to.
-            _visit(run, leaving.filter(served), left_sitemap=True)
+            frontier.add_visits(crawl, leaving.filter(served), left_sitemap=True)
             leaving.filter(~served).update(listed_in=None, reason="left_sitemap", detail=LEFT)
             dropped = dropped.filter(still_wanted)
-        _visit(run, dropped)
+        frontier.add_visits(crawl, dropped)
         dropped.update(listed_in=None)
 
     if not run.crawler.follow_links:
@@ -41,13 +44,4 @@ def plan_pages(run: Run) -> None:
         due = Q(next_visit_at=None) | Q(next_visit_at__lte=crawl.started_at)
         hubs = Q(url__in=run.start_urls) | Q(hub_runs__gt=0)
         pages = pages.filter(due | hubs | ~Q(rules_hash=run.rules_hash))
-    _visit(run, pages)
-
-
-def _visit(run: Run, pages: QuerySet[Page], **fields: bool) -> None:
-    needed = pages.only("url", "host", "found_by", "fetched_at", "depth", "failures", "crawler")
-    rows = needed.order_by("pk").iterator(frontier.BATCH)
-    # The pages of a website that failed verification are left as they are.
-    wanted = (page for page in rows if run.is_verified(page.url) or not run.rules.covers(page.url))
-    while batch := list(islice(wanted, frontier.BATCH)):
-        frontier.add_visits(run.crawl, batch, **fields)
+    frontier.add_visits(crawl, pages)

@@ -6,8 +6,8 @@ from typing import Any
 
 from django.utils import timezone
 
-from indexing import store
-from indexing.crawl import frontier, likeness
+from indexing import bulk, store
+from indexing.crawl import likeness
 from indexing.crawl.links import Links
 from indexing.crawl.reading import Reading
 from indexing.crawl.run import Run
@@ -15,6 +15,9 @@ from indexing.crawl.verdicts import Verdict, judge
 from indexing.models import Content, Crawl, Page, Visit
 
 VISIT_FIELDS = ["outcome", "reason", "detail", "http_status", "change", "visited_at", "staged"]
+
+# A page, its new field values, and any new content.
+Change = tuple[Page, dict[str, Any], dict[str, Any] | None]
 
 
 def record_pages(
@@ -36,7 +39,8 @@ def record_pages(
 
     updated = [page.pk for _, page, _, verdict in judged if verdict.change == Visit.Change.UPDATED]
     served = dict(Content.objects.filter(pk__in=updated).values_list("pk", "body"))
-    changes, tallies = [], Counter(crawl.tallies)
+    changes: list[Change] = []
+    tallies = Counter(crawl.tallies)
     for visit, page, reading, verdict in judged:
         tallies.update(verdict.tallies)
         if page.status == Page.Status.INDEXED and reading.looks_blocked:
@@ -47,19 +51,18 @@ def record_pages(
         else:
             changes.append((page, verdict.page, verdict.content))
     apply_changes(changes)
-    frontier.save_rows([visit for visit, _ in readings], VISIT_FIELDS)
+    bulk.update([visit for visit, _ in readings], VISIT_FIELDS)
     if tallies != Counter(crawl.tallies):
         crawl.tallies = dict(tallies)
         crawl.save(update_fields=["tallies"])
 
 
-def apply_changes(changes: Sequence[tuple[Page, dict[str, Any], dict[str, Any] | None]]) -> None:
-    """Each change is a page, its new field values, and any new content."""
+def apply_changes(changes: Sequence[Change]) -> None:
     for page, fields, _ in changes:
         for name, value in fields.items():
             setattr(page, name, value)
     names = {name for _, fields, _ in changes for name in fields}
-    frontier.save_rows([page for page, _, _ in changes], names)
+    bulk.update([page for page, _, _ in changes], names)
     store.publish([store.content_for(page, content) for page, _, content in changes if content])
     store.withdraw(page.pk for page, _, _ in changes if page.status == Page.Status.REMOVED)
 

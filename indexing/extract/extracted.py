@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-# Why a page or file has no usable text. It stays findable by title, description and link text.
+# Why a page or file has no text, or only part of it.
+# It stays findable by title, description and link text.
 Problem = Literal["", "no_text", "needs_javascript", "too_large", "locked", "unreadable"]
 
 

@@ -3,7 +3,6 @@ import datetime
 import django.contrib.postgres.fields
 import django.contrib.postgres.indexes
 import django.contrib.postgres.search
-import django.core.serializers.json
 import django.core.validators
 import django.db.models.deletion
 import django.db.models.functions.text
@@ -670,12 +669,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("visited_at", models.DateTimeField(null=True, verbose_name="when")),
-                (
-                    "staged",
-                    models.JSONField(
-                        encoder=django.core.serializers.json.DjangoJSONEncoder, null=True
-                    ),
-                ),
+                ("staged", models.JSONField(null=True)),
                 (
                     "crawl",
                     models.ForeignKey(

@@ -1,4 +1,3 @@
-from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -106,7 +105,7 @@ class Visit(Owned):
     change = models.CharField(max_length=7, choices=Change, blank=True)
     visited_at = models.DateTimeField("when", null=True)
     # A change that destroys text waits here, beside the served version, until the run ends.
-    staged = models.JSONField(null=True, encoder=DjangoJSONEncoder)
+    staged = models.JSONField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["crawl", "kind", "url"], name="one_visit")]

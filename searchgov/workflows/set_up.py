@@ -12,7 +12,7 @@ from tenants.languages import main_language
 from tenants.models import Agency, AuditEntry, Domain, Role, SearchSite, Source, Type, User
 
 M = TypeVar("M", bound=models.Model)
-DEFAULT_TYPE = "Web page"
+DEFAULT_SOURCE, DEFAULT_TYPE = "Website", "Web page"
 
 
 @transaction.atomic
@@ -35,7 +35,7 @@ def add_site(
     actor: object,
     name: str = "",
     language: str = "en",
-    source: str = "",
+    source: str = DEFAULT_SOURCE,
     type: str = DEFAULT_TYPE,
     **crawler_fields: Any,
 ) -> tuple[SearchSite, Crawler]:
@@ -46,8 +46,7 @@ def add_site(
             agency=agency, handle=handle, name=name or agency.name, language=language, home_url=url
         )
     )
-    domain = _checked(Domain(site=site, prefix=url))
-    source = source or domain.address.host
+    _checked(Domain(site=site, prefix=url))
     crawler = Crawler(
         agency=agency,
         name=handle,

@@ -139,9 +139,8 @@ def test_changing_a_selector_refetches_the_pages(linked):
 
 def test_menus_are_followed_but_not_searched(linked):
     def menu_page(title, body):
-        return Reply(
-            f'<title>{title}</title><nav><a href="/p">Passports</a><a href="/t">T</a></nav><main>{body}</main>'
-        )
+        menu = '<nav><a href="/p">Passports</a><a href="/t">Taxes</a></nav>'
+        return Reply(f"<title>{title}</title>{menu}<main>{body}</main>")
 
     pages = {"/": ("Home", "Welcome"), "/p": ("Travel", "Passports"), "/t": ("Tax", "Refunds")}
     _, crawler = linked({path: menu_page(*texts) for path, texts in pages.items()})

@@ -16,30 +16,14 @@ def refusal_of(url):
     return raised.value.reason
 
 
-@pytest.mark.parametrize(
-    "address",
-    [
-        "127.0.0.1",
-        "10.0.0.1",
-        "172.16.0.1",
-        "192.168.1.1",
-        "169.254.169.254",
-        "100.64.0.1",
-        "0.0.0.0",
-        "224.0.0.1",
-        "192.0.0.192",
-        "::1",
-        "::",
-        "fe80::1",
-        "fec0::1",
-        "fd00::1",
-        "ff0e::1",
-        "::ffff:10.0.0.1",
-        "64:ff9b::a00:1",
-        "2002:a00:1::",
-        "2001::1",
-    ],
-)
+NOT_PUBLIC = """
+    127.0.0.1 10.0.0.1 172.16.0.1 192.168.1.1 169.254.169.254 100.64.0.1 0.0.0.0 224.0.0.1
+    192.0.0.192 ::1 :: fe80::1 fec0::1 fd00::1 ff0e::1 ::ffff:10.0.0.1 64:ff9b::a00:1
+    2002:a00:1:: 2001::1
+"""
+
+
+@pytest.mark.parametrize("address", NOT_PUBLIC.split())
 def test_the_guard_refuses_what_is_not_public(address, settings):
     settings.ALLOWED_NETWORKS = []
     assert not guard.may_connect(address, 80)
