@@ -6,7 +6,6 @@ included, except the parts that give a reason to be dropped.
 
 import re
 from dataclasses import dataclass
-from enum import Enum, auto
 from functools import lru_cache
 
 from lxml import etree
@@ -28,27 +27,32 @@ _LANDMARK_ROLES = names("navigation banner contentinfo search menu menubar")
 _MENU_SEPARATORS = names("| · • » › > /")
 _HOME = re.compile(r"(?:https?://[^/]+)?/(?:(?:index|default)\.\w+)?$")
 _HOME_LABELS = names("Home HOME Inicio")
-_JUMP = re.compile(r"\W*(?:skip|jump to|saltar|(?:back |return |go )?(?:to )?top\b)", re.I)
+_JUMP = re.compile(
+    r"\W*(?:skip|jump to|saltar|subir$|volver arriba|(?:back |return |go )?(?:to )?top\b)", re.I
+)
 _BREAK = "\0"
 
 # Words in a class or an id.
-_FURNITURE_NAME = re.compile(
-    r"\b(?:bread ?crumbs?|(?<!card )footer|masthead|navbar|sidenav|skip ?(?:nav|links?)"
-    r"|(?:cookies?|consent) (?:banner|notice|bar|consent)|usa banner|usa identifier)\b"
+_NAME_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+")
+_HEADER_NAMES = {"header", "site header", "usa header", "global header"}
+_FURNITURE_WORDS = names("breadcrumb breadcrumbs footer masthead navbar sidenav skipnav skiplink")
+_FURNITURE_STARTS = (
+    "usa banner",
+    "usa identifier",
+    "cookie banner",
+    "cookie notice",
+    "cookie consent",
 )
-_MENU_NAME = re.compile(
-    r"nav(?:igation|bar|s)?\b|menu|sidebar"
-    r"|\b(?:related|social|share|sharing|pagination|pager|toc|toolbar)\b"
-)
-_HEADER_NAME = re.compile(r"(?:^|\. |\b(?:site|usa|global) )header(?: \.|$)")
+_MENU_WORDS = names("related social share sharing pagination pager toc toolbar")
+_MENU_NAME = re.compile(r"nav(?:igation|bar|s)?\b|menu|sidebar")
 
-
-class _Kind(Enum):
-    LANDMARK = auto()  # marked as furniture by the page's author
-    FURNITURE = auto()  # named as furniture
-    HEADER = auto()  # the top of a page with no main element; it may hold the title
-    MENU = auto()  # furniture if mostly links: a "menu" may be a school's lunch
-    BOX = auto()  # furniture if all links, and placed or laid out as a menu is
+# Why an element may be furniture, weakest reason first. An Enum would slow the walk.
+_CONTENT = 0  # no reason
+_BOX = 1  # furniture if all links, and placed or laid out as a menu is
+_MENU = 2  # furniture if mostly links: a "menu" may be a school's lunch
+_FURNITURE = 3  # named as furniture
+_HEADER = 4  # the top of a page with no main element; it may hold the title
+_LANDMARK = 5  # marked as furniture by the page's author
 
 
 @dataclass(slots=True)
@@ -56,7 +60,7 @@ class _Part:
     """An element that may be furniture: where its text lies, and what that is made of."""
 
     element: Element
-    kind: _Kind
+    kind: int
     start: int
     in_header: bool = False
     end: int = 0
@@ -82,7 +86,7 @@ class _Reader:
     def __init__(self, region: Element, whole_page: bool) -> None:
         self.whole_page = whole_page
         self.pieces: list[str] = []
-        self.whole = _Part(region, _Kind.BOX, 0)
+        self.whole = _Part(region, _BOX, 0)
         self.open = [self.whole]
         self.closed: list[_Part] = []
         self.link: Element | None = None
@@ -96,27 +100,40 @@ class _Reader:
             tag = element.tag
             if tag not in _INLINE:
                 self.pieces.append(_BREAK)
-            if event == "end":
-                self._leave(element)
-            elif not self._enter(element, tag):
-                walk.skip_subtree()
+            if event == "start":
+                if not self._enter(element, tag):
+                    walk.skip_subtree()
+                    continue
+                text = element.text
+            elif element is region:
+                break
+            else:
+                if element is self.link:
+                    self.link = None
+                if element is self.open[-1].element:
+                    self._close_part()
+                text = element.tail
+            if text:
+                self.pieces.append(text)
+                if not text.isspace():
+                    self._count(len(text.strip()))
 
     def is_furniture(self, part: _Part) -> bool:
         has_title = part.start <= self.title_at < part.end
         has_most_prose = part.prose * 2 > self.whole.prose
-        if part.kind is _Kind.LANDMARK:
+        if part.kind == _LANDMARK:
             return not (has_title and has_most_prose)  # as when its end tag is missing
         if has_title:
             return False
-        if part.kind is _Kind.BOX:
+        if part.kind == _BOX:
             all_links = part.links > 1 and part.linked > 2 * part.prose
             return all_links and (part.like_a_menu or part.end <= self._content_start())
         # A wrapper may be named for what stands beside the content: "with-sidebar".
         if has_most_prose and part.prose > MIN_PARAGRAPH_LENGTH:
             return False
-        if part.kind is not _Kind.MENU:
+        if part.kind != _MENU:
             return True
-        if part.linked >= part.links * MIN_PARAGRAPH_LENGTH:  # no links, or teasers
+        if part.linked >= part.links * MIN_PARAGRAPH_LENGTH:  # teasers
             return False
         return part.linked > part.prose or (part.links > 1 and part.prose <= MAX_LABEL_LENGTH)
 
@@ -129,50 +146,43 @@ class _Reader:
 
     def _enter(self, element: Element, tag: str) -> bool:
         """Take in an element's start, and say whether its content is worth reading."""
-        text = element.text
+        if tag in _INLINE:
+            if _starts_a_word(element, tag):
+                self.pieces.append(" ")
+            if tag != "a" and not len(element):
+                return True  # a few styled words
         if tag in _HEADINGS:
             self._note_heading(element, tag)
         elif element is not self.whole.element and (kind := self._kind(element, tag)):
-            if kind is _Kind.LANDMARK and element not in self.around_last_h1:
+            if kind == _LANDMARK and element not in self.around_last_h1:
                 return False
-            in_header = kind is _Kind.HEADER or self.open[-1].in_header
+            in_header = kind == _HEADER or self.open[-1].in_header
             self.open.append(_Part(element, kind, len(self.pieces), in_header))
         if tag == "a" and (href := element.get("href")) is not None:
-            if href[:1] == "#" and text and _JUMP.match(text):
+            if href[:1] == "#" and _JUMP.match(element.text or ""):
                 return False
             self.link = element
             self.open[-1].links += 1
             self.open[-1].like_a_menu |= self._is_menu_link(element, href)
-        if text:
-            if tag in ("a", "span", "sup") and _starts_a_word(element, tag, text):
-                self.pieces.append(" ")
-            self._add(text)
         return True
 
-    def _leave(self, element: Element) -> None:
-        if element is self.link:
-            self.link = None
-        if element is self.open[-1].element:
-            if element is self.whole.element:
-                return
-            part = self.open.pop()
-            part.end = len(self.pieces)
-            self.closed.append(part)
-            parent = self.open[-1]
-            parent.prose += part.prose
+    def _close_part(self) -> None:
+        part = self.open.pop()
+        part.end = len(self.pieces)
+        parent = self.open[-1]
+        parent.prose += part.prose
+        if part.links:
             parent.linked += part.linked
             parent.links += part.links
             # A menu's items may be boxes themselves; a whole menu says nothing of its parent.
             parent.like_a_menu |= part.like_a_menu and part.links == 1
-        if tail := element.tail:
-            self._add(tail)
+        if part.links or part.kind > _MENU:
+            self.closed.append(part)
 
-    def _add(self, text: str) -> None:
-        self.pieces.append(text)
-        length = len(text.strip())
+    def _count(self, length: int) -> None:
         if self.link is not None:
             self.open[-1].linked += length
-        elif length:
+        else:
             self.open[-1].prose += length
             if self.paragraph_at < 0 and length >= MIN_PARAGRAPH_LENGTH:
                 self.paragraph_at = len(self.pieces)
@@ -192,37 +202,35 @@ class _Reader:
             is_logo = any(a is not None and _HOME.match(a.get("href", "")) for a in links)
             self.title_at = -1 if is_logo else len(self.pieces)
 
-    def _kind(self, element: Element, tag: str) -> _Kind | None:
-        if tag in _LANDMARK_TAGS:
-            return _Kind.LANDMARK
-        attributes = element.keys()
-        if "role" in attributes and element.get("role") in _LANDMARK_ROLES:
-            return _Kind.LANDMARK
+    def _kind(self, element: Element, tag: str) -> int:
+        if tag in _LANDMARK_TAGS or element.get("role") in _LANDMARK_ROLES:
+            return _LANDMARK
         if tag == "header" and self.whole_page:
             in_content = next(element.iterancestors("article", "section"), None) is not None
-            return None if in_content else _Kind.HEADER
-        if ("class" in attributes or "id" in attributes) and tag != "body":
-            name = f"{element.get('class', '')} {element.get('id', '')}"
-            if kind := _kind_by_name(name[:300], self.whole_page):
+            return _CONTENT if in_content else _HEADER
+        if labels := f"{element.get('class', '')} {element.get('id', '')}".split():
+            kind = max(map(_kind_by_name, labels))
+            if kind and tag != "body" and (kind != _HEADER or self.whole_page):
                 return kind
-        if tag in _BOXES:
-            return _Kind.MENU if self.open[-1].in_header else _Kind.BOX
-        return _Kind.MENU if tag == "aside" else None
+        if tag in _BOXES and len(element):
+            return _MENU if self.open[-1].in_header else _BOX
+        return _MENU if tag == "aside" else _CONTENT
 
 
 @lru_cache(maxsize=16384)
-def _kind_by_name(name: str, whole_page: bool) -> _Kind | None:
-    words = re.sub("[-_]+|(?<=[a-z])(?=[A-Z])", " ", " . ".join(name.split())).lower()
-    if whole_page and _HEADER_NAME.search(words):
-        return _Kind.HEADER
-    if _FURNITURE_NAME.search(words):
-        return _Kind.FURNITURE
-    return _Kind.MENU if _MENU_NAME.search(words) else None
+def _kind_by_name(name: str) -> int:
+    phrase = " ".join(_NAME_WORD.findall(name)).lower()
+    words = set(phrase.split())
+    if phrase in _HEADER_NAMES:
+        return _HEADER
+    if (words & _FURNITURE_WORDS and "card" not in words) or phrase.startswith(_FURNITURE_STARTS):
+        return _FURNITURE
+    return _MENU if words & _MENU_WORDS or _MENU_NAME.search(phrase) else _CONTENT
 
 
-def _starts_a_word(element: Element, tag: str, text: str) -> bool:
+def _starts_a_word(element: Element, tag: str) -> bool:
     """Whether text that touches what is before it is set apart by style, as a footnote is."""
+    text = element.text or ""
     if tag == "sup":
         return text.isdigit()
-    before = element.getprevious()
-    return before is not None and not before.tail and text[0].isupper()
+    return text[:1].isupper() and (before := element.getprevious()) is not None and not before.tail

@@ -1,16 +1,15 @@
 """From the bytes of a web page to a tree, and from the tree to tidy text."""
 
 import re
+from typing import TypeAlias
 
 from lxml import etree
 from w3lib.encoding import html_to_unicode
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 # Control characters (PostgreSQL cannot store NUL), lone surrogates and invisible word breaks.
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ud800-\udfff]")
-# Browsers read on past these end tags; libxml2 would leave what follows out of the tree.
-_EARLY_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 
 
 def names(spaced: str) -> frozenset[str]:
@@ -29,8 +28,12 @@ def parse_html(source: str) -> Element:
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
     )
-    root = etree.fromstring(_EARLY_END.sub("", source).replace("\0", "").encode(), parser)
-    return etree.Element("html") if root is None else root
+    root = etree.fromstring(source.encode().replace(b"\0", b""), parser)
+    if root is None:
+        return etree.Element("html")
+    # Browsers read on past an early </html>; libxml2 puts what follows beside the root.
+    root.extend(list(root.itersiblings()))
+    return root
 
 
 def tidy(text: str, limit: int | None = None) -> str:
