@@ -6,7 +6,6 @@ from django import forms
 from django.contrib import admin
 from django.db import models
 from django.http import HttpRequest
-from django.utils import timezone
 
 from ranking.models import BlockedSuggestion
 from tenants.models import Alert, Collection, RoutedQuery, Synonym
@@ -36,11 +35,6 @@ class SiteRowAdmin(ScopedAdmin):
 class AlertAdmin(SiteRowAdmin):
     purpose = "An alert is a notice above the results of every search. A site has one at a time."
     list_display = ["title", "site", "is_active", "starts_at", "ends_at"]
-
-    def formfield_for_dbfield(self, db_field: Any, request: Any, **kwargs: Any) -> Any:
-        if isinstance(db_field, models.DateTimeField):
-            kwargs["help_text"] = f"Optional. In {timezone.get_current_timezone_name()} time."
-        return super().formfield_for_dbfield(db_field, request, **kwargs)
 
 
 @admin.register(Collection)

@@ -11,12 +11,10 @@ from django.http import HttpRequest, HttpResponseBase
 from django.urls import URLPattern, path
 from django.utils.html import format_html, format_html_join
 
-from ranking.models.log import Logged, SiteDay
+from ranking.models.log import SiteDay
 from searchgov.admin.site_tasks import analytics, curate, install, preview, relaunch
 from searchgov.admin.site_tasks.screen import TABS, site_context, site_url
-from searchgov.workflows.site_settings import links_to, rows_of
 from tenants.access import may, visible
-from tenants.addresses import clean_prefix
 from tenants.branding import clean_logo
 from tenants.models import Agency, Domain, Role, SearchSite, SiteLink
 from tenants.scoped_admin import OneAgencyForm, ScopedAdmin, ScopedInline
@@ -66,14 +64,7 @@ class SiteForm(OneAgencyForm):
         return super().save(commit)
 
 
-class DomainForm(OneAgencyForm):
-    def clean_prefix(self) -> str:
-        # Here as well as in the model, so that two spellings in one form are seen as one Domain.
-        return clean_prefix(self.cleaned_data["prefix"])
-
-
 class DomainInline(ScopedInline):
-    form = DomainForm
     model = Domain
     verbose_name_plural = "Domains: where this site's results come from"
 
@@ -161,13 +152,8 @@ class SearchSiteAdmin(ScopedAdmin):
         return super().render_change_form(request, context, *args, **kw)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        # Django would load and list every logged search.
+        _, counts, lacking, protected = super().get_deleted_objects(objs, request)
         (site,) = objs
-        counts = {
-            link.related_model._meta.verbose_name_plural: count
-            for link in links_to(SearchSite)
-            if not issubclass(link.related_model, Logged) and (count := rows_of(link, site).count())
-        }
         if searches := SiteDay.objects.filter(site=site).aggregate(all=Sum("searches"))["all"]:
             counts["searches in its analytics"] = searches
         effects = [
@@ -175,7 +161,7 @@ class SearchSiteAdmin(ScopedAdmin):
             "Its settings and analytics are lost for good. To keep them, make the site inactive.",
             "Crawlers, crawled pages and your other sites stay.",
         ]
-        return effects, counts, set(), []
+        return effects, counts, lacking, protected
 
     @admin.display(description="Domains")
     def searches(self, site: SearchSite) -> str:

@@ -11,12 +11,11 @@ from django.utils import timezone
 from indexing.background import alone, wake
 from indexing.mail import mail
 from indexing.models import Crawl, IndexChange
-from ranking.best_bets import matching
 from ranking.profile import Profile, site_profile
 from ranking.request import SearchRequest
-from ranking.search import search
 from searchgov.models import SavedCheck
 from searchgov.models.checks import LOOKS_AT
+from searchgov.public.answers import answer
 from tenants.addresses import url_key
 from tenants.models import Role, SearchSite, User
 
@@ -34,10 +33,11 @@ def profile_of(site: SearchSite) -> Profile:
 def position_of(profile: Profile, query: str, url: str) -> int | None:
     """Where a visitor sees the page, counting from 1."""
     key = url_key(url)
-    if any(url_key(shown.bet.url) == key for shown in matching(profile, query)):
+    _, results, bets = answer(SearchRequest(profile, query, limit=LOOKS_AT), repeat_bets=True)
+    if any(url_key(shown.bet.url) == key for shown in bets):
         return 1
-    hits = search(SearchRequest(profile, query, limit=LOOKS_AT)).hits
-    return next((place for place, hit in enumerate(hits, 1) if url_key(hit.url) == key), None)
+    places = (place for place, hit in enumerate(results.hits, 1) if url_key(hit.url) == key)
+    return next(places, None)
 
 
 def run_check(check: SavedCheck, profile: Profile) -> None:

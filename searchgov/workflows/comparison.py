@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
-from ranking.best_bets import matching
 from ranking.profile import Profile
 from ranking.request import SearchRequest
 from ranking.results import Hit
-from ranking.search import search
 from searchgov.models import Sandbox
+from searchgov.public.answers import answer
+from searchgov.public.rows import result_row
 from searchgov.workflows.checks import profile_of
 from tenants.addresses import url_key
 
@@ -22,13 +23,20 @@ class Side:
 
     @classmethod
     def of(cls, profile: Profile, query: str) -> "Side":
-        hits = search(SearchRequest(profile, query, limit=SHOWN)).hits
-        return cls([shown.bet.title for shown in matching(profile, query)], hits)
+        _, results, bets = answer(SearchRequest(profile, query, limit=SHOWN), repeat_bets=True)
+        return cls([shown.bet.title for shown in bets], results.hits)
 
     @property
     def pages(self) -> list[str]:
         """Without hosts, so that a page and its copy on a staging host are the same page."""
         return [url_key(hit.url).partition("/")[2] for hit in self.hits]
+
+    def beside(self, other: "Side") -> dict[str, Any]:
+        rows = [
+            result_row(hit, marked=True) | {"only_here": page not in other.pages}
+            for hit, page in zip(self.hits, self.pages, strict=True)
+        ]
+        return {"best_bets": self.best_bets, "rows": rows}
 
 
 @dataclass(frozen=True)
@@ -43,15 +51,8 @@ class Pair:
         return (live.pages, live.best_bets) == (sandbox.pages, sandbox.best_bets)
 
     @property
-    def sides(self) -> list[tuple[list[str], list[tuple[Hit, bool]]]]:
-        """Each side's best bets and hits, with whether the other side lacks the hit."""
-        return [
-            (
-                side.best_bets,
-                list(zip(side.hits, (page not in other.pages for page in side.pages), strict=True)),
-            )
-            for side, other in [(self.live, self.sandbox), (self.sandbox, self.live)]
-        ]
+    def sides(self) -> list[dict[str, Any]]:
+        return [self.live.beside(self.sandbox), self.sandbox.beside(self.live)]
 
 
 def side_by_side(sandbox: Sandbox, queries: Iterable[str]) -> list[Pair]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from django.db.models import ManyToOneRel, Model
 
-from tenants.models import Owned, SearchSite, Setting
+from tenants.models import SearchSite, Setting
 
 Settings = dict[str, Any]
 # What makes a site itself. Preview crawlers are left out too, as they are the crawler's setting.
@@ -24,21 +24,17 @@ def _fields(model: Any) -> list[Any]:
     return [field for field in fields if not field.primary_key and field.name not in own]
 
 
-def links_to(model: type[Model]) -> list[Any]:
-    """The relations by which other rows hang from this model's, unnamed ones included."""
-    return [
-        link
-        for link in model._meta.get_fields(include_hidden=True)
-        if isinstance(link, ManyToOneRel) and issubclass(link.related_model, Owned)
-    ]
-
-
 def _children(model: type[Model]) -> dict[str, Any]:
-    links = (link for link in links_to(model) if issubclass(link.related_model, Setting))
-    return {link.related_model._meta.model_name: link for link in links}
+    """The relations by which settings hang from this model's rows, unnamed ones included."""
+    links: Any = model._meta.get_fields(include_hidden=True)
+    return {
+        link.related_model._meta.model_name: link
+        for link in links
+        if isinstance(link, ManyToOneRel) and issubclass(link.related_model, Setting)
+    }
 
 
-def rows_of(link: Any, parent: Model) -> Any:
+def _rows(link: Any, parent: Model) -> Any:
     return link.related_model.objects.filter(**{link.field.name: parent}).order_by("pk")
 
 
@@ -54,7 +50,7 @@ def settings_of(row: Model) -> Settings:
             for field in model._meta.many_to_many
         }
         | {
-            name: list(map(settings_of, rows_of(link, row)))
+            name: list(map(settings_of, _rows(link, row)))
             for name, link in _children(model).items()
         }
     )
@@ -69,7 +65,7 @@ def put_settings(row: Model, settings: Settings) -> None:
             getattr(row, field.name).set(chosen)
     for name, link in _children(type(row)).items():
         if name in settings:
-            rows_of(link, row).delete()
+            _rows(link, row).delete()
             for child in settings[name]:
                 put_settings(link.related_model(**{link.field.name: row}), child)
 

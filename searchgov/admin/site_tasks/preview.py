@@ -5,10 +5,11 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse
 
-from ranking.best_bets import matching, route_for
+from ranking.best_bets import route_for
 from ranking.request import MAX_QUERY_CHARACTERS, SearchRequest
-from ranking.search import search
 from searchgov.admin.site_tasks.screen import screen
+from searchgov.public.answers import answer
+from searchgov.public.rows import bet_row, result_row
 from searchgov.workflows.checks import profile_of
 from searchgov.workflows.standing import FACTORS, bars, standing
 from tenants.addresses import clean_url
@@ -49,15 +50,17 @@ def preview(request: HttpRequest, site: SearchSite) -> HttpResponse:
 def _results(site: SearchSite, query: str, url: str) -> dict[str, Any]:
     profile = profile_of(site)
     asked = SearchRequest(profile, query, limit=SHOWN, explain=True)
-    results = search(asked)
+    _, results, bets = answer(asked, repeat_bets=True)
     best_text = max((hit.factors.get("text", 0) for hit in results.hits), default=0)
     return {
         "query": query,
         "url": url,
         "results": results,
-        "charted": [(hit, bars(hit.factors, best_text)) for hit in results.hits],
+        "charted": [
+            (result_row(hit, marked=True), bars(hit.factors, best_text)) for hit in results.hits
+        ],
         "factors": FACTORS.values(),
-        "best_bets": matching(profile, query),
+        "best_bets": [bet_row(bet, marked=True) for bet in bets],
         "route": route_for(profile, query),
         "standing": url and standing(asked, results, url, best_text),
     }

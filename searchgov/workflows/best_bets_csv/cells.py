@@ -7,10 +7,10 @@ from datetime import date, datetime
 from enum import StrEnum
 
 from dateutil import parser
-from django.core.exceptions import ValidationError
+from django.core.exceptions import SuspiciousOperation, ValidationError
 from django.utils.html import strip_tags
 
-from tenants.lists import comma_list
+from tenants.lists import comma_list, lines
 from tenants.spreadsheets import as_text
 
 # In Search.gov's order, by the BestBet field that each fills.
@@ -29,7 +29,7 @@ NO = {"0", "false", "no", "n", "off", "inactive"}
 DAY_AND_MONTH = re.compile(r"(\d{1,2})[-/. ]+(\d{1,2})[-/. ]+\d{2}")
 # A whole date reads the same whichever of these fills its gaps.
 GAP_FILLERS = (datetime(2000, 1, 1), datetime(2004, 3, 3))  # noqa: DTZ001
-MAX_TAGS = 200  # stripping tags takes time that grows faster than their number
+MAX_CELL_CHARACTERS = 20_000
 
 
 class DateOrder(StrEnum):
@@ -39,14 +39,17 @@ class DateOrder(StrEnum):
 
 def read_text(cell: str) -> str:
     """Less HTML, as on Search.gov, and less the apostrophe that guards against formulas."""
-    if cell.count("<") > MAX_TAGS:
-        raise ValidationError("This has too much HTML. Use plain text.")
+    if len(cell) > MAX_CELL_CHARACTERS:
+        raise ValidationError(f"This is over {MAX_CELL_CHARACTERS:,} characters.")
     if cell == as_text(cell[1:]):
         cell = cell[1:]
+    try:
+        cell = strip_tags(cell.replace("&", "&amp;")).replace("&amp;", "&")
+    except SuspiciousOperation:
+        raise ValidationError("This has HTML that we cannot read. Use plain text.") from None
     # Only whole entities: html.unescape alone would make "R&D&copy" into "R&D©".
-    cell = strip_tags(cell.replace("&", "&amp;")).replace("&amp;", "&")
     cell = re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), cell)
-    return re.sub(r"\s*[\r\n]\s*", " ", cell.strip())
+    return " ".join(lines(cell.replace("\N{NO-BREAK SPACE}", " ")))
 
 
 def write_text(text: str) -> str:
@@ -60,9 +63,10 @@ def read_keywords(cell: str) -> str:
 
 
 def read_flag(cell: str, blank: bool) -> bool:
-    if cell and cell.lower() not in YES | NO:
+    word = cell.lower().removesuffix(".0")
+    if cell and word not in YES | NO:
         raise ValidationError(f"“{cell[:50]}” is not clear. Write 1 for yes or 0 for no.")
-    return cell.lower() in YES if cell else blank
+    return word in YES if cell else blank
 
 
 def shown_order(cells: Iterable[str]) -> DateOrder | None:
@@ -78,14 +82,16 @@ def shown_order(cells: Iterable[str]) -> DateOrder | None:
 def read_date(cell: str, order: DateOrder | None) -> date | None:
     if not cell:
         return None
+    if re.fullmatch(r"\d{5,7}([.,]\d+)?", cell):
+        raise ValidationError(
+            f"“{cell[:50]}” is not a date, but may be a spreadsheet's count of days. "
+            "Format the column as dates, and save the file again."
+        )
     numbers = DAY_AND_MONTH.match(cell)
     day_first = bool(numbers) and order == DateOrder.DAY_FIRST
     try:
-        # Five to seven digits are a spreadsheet's count of days, or anyone's guess.
-        if len(cell) > 50 or re.fullmatch(r"\d{5,7}([.,]\d+)?", cell):
-            raise ValueError
         (day,) = {
-            parser.parse(cell, default=filler, dayfirst=day_first, ignoretz=True).date()
+            parser.parse(cell[:50], default=filler, dayfirst=day_first, ignoretz=True).date()
             for filler in GAP_FILLERS
         }
     except (ValueError, ArithmeticError):

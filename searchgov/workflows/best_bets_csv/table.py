@@ -76,7 +76,7 @@ def _rows(text: str, separator: str) -> dict[int, list[str]]:
         for number, row in enumerate(reader, 1):
             if any(cells := [cell.strip() for cell in row]):
                 rows[number] = cells
-            if any(re.search(rf"[\r\n].*[{separator}]https?://", cell) for cell in cells):
+            if any(re.search(rf"[\r\n][^\r\n]*[{separator}]https?://", cell) for cell in cells):
                 number -= 1
                 raise csv.Error  # this cell has swallowed the rows below it
     except csv.Error:

@@ -58,7 +58,8 @@ def test_files_as_spreadsheets_save_them_import_alike(site, text):
         ("T,https://a.gov/,Text,,,,,paused", "Status: “paused” is not clear"),
         ("T,https://a.gov/,Text,,,one,two,three,1,1", "more cells than columns"),
         ('T,https://a.gov/,"Text\nU,https://a.gov/u,Text', "quotation mark"),
-        (f"T,https://a.gov/,{'<' * (cells.MAX_TAGS + 1)}", "too much HTML"),
+        (f"T,https://a.gov/,{'x' * (cells.MAX_CELL_CHARACTERS + 1)}", "over 20,000"),
+        (f"T,https://a.gov/,{'<' * 60}{'a>' * 60}", "HTML that we cannot read"),
     ],
 )
 def test_a_bad_row_is_named_and_nothing_is_imported(site, row, cause):
