@@ -107,7 +107,9 @@ class Migration(migrations.Migration):
                 (
                     "keywords",
                     models.TextField(
-                        blank=True, help_text="Searches that should show this, separated by commas."
+                        blank=True,
+                        help_text="Searches that should show this, separated by commas.",
+                        max_length=3000,
                     ),
                 ),
                 (

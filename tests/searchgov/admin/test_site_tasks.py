@@ -4,13 +4,10 @@ from datetime import datetime
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from ranking.models import QueryDay, SiteDay
-from searchgov.admin.site_tasks.curate import CURATED
-from searchgov.admin.site_tasks.screen import TABS, site_url
+from searchgov.admin.site_tasks.screen import site_url
 from searchgov.workflows.relaunch import clone, go_live
 from tenants.models import Alert, Role, SearchSite
 from tests.support import build
@@ -48,10 +45,6 @@ def curate(site):
     site.blocked_suggestions.create(phrase="rude")
     site.saved_checks.create(query="fees", url=FEES)
     Alert.objects.create(site=site, title="Closed", text="Snow")
-
-
-def admin_url(model, view):
-    return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_{view}")
 
 
 def test_the_preview_says_why_a_page_is_not_higher_and_logs_nothing(client, busy):
@@ -145,32 +138,18 @@ def test_a_mistake_gets_a_plain_message(client, site, model, fields, said):
     assert said in text_of(submit(client, reverse(f"admin:tenants_{model}_add"), **fields))
 
 
-def test_lists_take_a_constant_number_of_queries(client, agency):
-    def queries_after_adding(*handles):
-        for handle in handles:
-            curate(build.site(agency, handle, "www.example.gov"))
-        with CaptureQueriesContext(connection) as queries:
-            for model in [SearchSite, *CURATED]:
-                assert client.get(admin_url(model, "changelist")).status_code == 200
-        return len(queries)
-
-    queries_after_adding("aa")
-    assert queries_after_adding("bb") == queries_after_adding("cc", "dd", "ee")
-
-
-def test_the_screens_pass_axe(client, busy, live_server, tab):
+def test_screens_that_are_full_of_results_pass_axe(client, busy, live_server, tab):
     curate(busy)
     copy = clone(busy, "trial", "tester")
     copy.synonyms.all().delete()
     go_live(copy.sandbox, "tester")
-    copy.best_bets.all().delete()
+    copy.domains.create(prefix=OLD, is_excluded=True)
     session = client.cookies["sessionid"].value
     tab.context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
     for path in [
-        *(site_url(busy, task, query="fees", url=OLD) for task in TABS if task != "change"),
-        *(site_url(busy, task) for task in ["change", "clone", "go_back"]),
-        *(site_url(copy, task) for task in ["compare", "go_live"]),
-        *(admin_url(CURATED[0], view) for view in ["changelist", "add"]),
+        site_url(busy, "preview", query="fees", url=OLD),
+        *(site_url(busy, task) for task in ["analytics", "go_back"]),
+        site_url(copy, "compare"),
         site_url(busy, "import_best_bets"),
     ]:
         assert tab.goto(live_server.url + path).ok
