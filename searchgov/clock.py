@@ -14,6 +14,7 @@ from indexing.index.writer import send_changes
 from indexing.mail import send_mail
 from indexing.models import IndexChange, OutgoingMail
 from ranking.log.expiry import expire_log
+from ranking.meaning import queue as embeddings
 from searchgov.accounts.links import forget_sessions
 from searchgov.workflows import checks
 from searchgov.workflows.monthly_mail import send_monthly_mail
@@ -35,6 +36,7 @@ WORK = [
     Work(
         "mails", lambda: OutgoingMail.objects.filter(send_at__lte=timezone.now()).count(), send_mail
     ),
+    Work("embeddings", embeddings.backlog, embeddings.embed_pages),
 ]
 DAILY: list[Callable[[], Any]] = [
     expire_log,

@@ -54,6 +54,9 @@ DEFAULT_FROM_EMAIL = env.str("SEARCHGOV_MAIL_FROM", "searchgov@localhost")
 
 # The sentence model: a name on Hugging Face, a folder, or "off".
 MODEL = env.str("SEARCHGOV_MODEL", "Xenova/all-MiniLM-L6-v2")
+if Path(MODEL).expanduser().is_dir() and MODEL:
+    # Our own processes run in another folder, and inherit the environment.
+    MODEL = env.ENVIRON["SEARCHGOV_MODEL"] = str(Path(MODEL).expanduser().resolve())
 # Web processes write the query log in a thread, which could not see into a test's transaction.
 BACKGROUND_THREADS = True
 

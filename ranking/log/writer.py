@@ -20,7 +20,8 @@ from tenants.models import SearchSite
 COUNTS = ("searches", "no_results", "clicks")
 ADD_COUNTS = ", ".join(f"{name} = stored.{name} + excluded.{name}" for name in COUNTS)
 ADD_VISITORS = (
-    "day = excluded.day, visitors = ARRAY(SELECT DISTINCT unnest(stored.visitors || excluded.visitors))"
+    "day = excluded.day,"
+    " visitors = ARRAY(SELECT DISTINCT unnest(stored.visitors || excluded.visitors))"
     " WHERE stored.day < excluded.day OR NOT stored.visitors @> excluded.visitors"
 )
 
@@ -64,7 +65,7 @@ def write(events: Sequence[Event]) -> None:
 
 
 def _votes(events: Sequence[Event]) -> Iterator[tuple[int, str, int]]:
-    """Anyone can report a click, so one counts only for an indexed page with a word of the query."""
+    """Anyone can report a click, so it counts only for a page that has a word of the query."""
     clicks = [(e, url_key(e.clicked)) for e in events if e.clicked and is_web_url(e.clicked)]
     pages = Content.objects.filter(page__url_key__in={key for _, key in clicks})
     terms: dict[str, set[int]] = defaultdict(set)

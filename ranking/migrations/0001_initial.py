@@ -1,5 +1,8 @@
+import uuid
+
 import django.contrib.postgres.fields
 import django.db.models.deletion
+import pgvector.django.halfvec
 from django.db import migrations, models
 
 
@@ -11,6 +14,42 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="PageChange",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("page_id", models.BigIntegerField(unique=True)),
+                ("embedded_at", models.DateTimeField(db_index=True, null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Passage",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("page_id", models.BigIntegerField(db_index=True)),
+                ("digest", models.BigIntegerField(db_index=True)),
+                ("vector", pgvector.django.halfvec.HalfVectorField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SentenceModel",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("name", models.TextField(unique=True)),
+                ("problem", models.TextField(blank=True)),
+                ("failed_at", models.DateTimeField(null=True)),
+            ],
+        ),
         migrations.CreateModel(
             name="AnsweredQuery",
             fields=[
@@ -80,6 +119,38 @@ class Migration(migrations.Migration):
                 "ordering": ["phrase"],
                 "constraints": [
                     models.UniqueConstraint(fields=("site", "phrase"), name="one_block")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="KnownWord",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("language", models.CharField(max_length=8)),
+                ("word", models.TextField()),
+                (
+                    "source",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.source",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["source", "id"], name="words_in_order_of_learning")
+                ],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("source", "language", "word"), name="one_known_word"
+                    )
                 ],
             },
         ),

@@ -1,0 +1,1 @@
+"""Finding pages by what they mean, with a small local sentence model."""

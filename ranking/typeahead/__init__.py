@@ -1,0 +1,1 @@
+"""Searches to offer while a visitor types."""
