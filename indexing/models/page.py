@@ -85,7 +85,8 @@ class Page(Owned):
             # These serve staff, who look pages up in any letter case, by a word or by a problem.
             HashIndex(Lower("url_key"), name="page_by_any_case"),
             GinIndex(ADDRESS_WORDS, name="page_by_words"),
-            models.Index(fields=["status", "reason"], name="page_by_status"),
+            models.Index(fields=["status", "crawler"], name="page_by_status"),
+            models.Index(fields=["reason"], condition=~models.Q(reason=""), name="page_by_reason"),
         ]
         triggers = [
             pgtrigger.Trigger(

@@ -52,13 +52,14 @@ class Diagnosis:
     def facts(self) -> Facts:
         facts = _page_facts(self.page) if self.page else {}
         if self.page and self.content:
+            facts["Its own title"] = self.page.title_override and self.content.own_title
             facts |= content_facts(self.content, self.page.agency)
         return [(label, str(value)) for label, value in facts.items() if value]
 
     @property
     def history(self) -> list[Visit]:
         visits = self.page.visits if self.page else Visit.objects.none()
-        return list(visits.exclude(visited_at=None).defer("staged").order_by("-pk")[:HISTORY])
+        return list(visits.exclude(visited_at=None).order_by("-pk")[:HISTORY])
 
 
 def diagnose(

@@ -1,0 +1,211 @@
+"""Getting started: from a website's address to a search box. It can be left and taken up again."""
+
+import re
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from indexing.crawl import control
+from indexing.crawl.progress import progress
+from indexing.discover.survey import Survey, look_at
+from indexing.models import Crawl, Crawler, Page
+from indexing.verify.coverage import refuse_public_suffix
+from ranking.profile import site_profile
+from ranking.request import MAX_QUERY_CHARACTERS, SearchRequest
+from ranking.results import MARK_END, MARK_START
+from ranking.search import search
+from searchgov.admin.site_tasks.screen import posted
+from searchgov.admin.tasks import TaskAdmin, admin_url
+from searchgov.public.search_box import search_box_html
+from searchgov.workflows.set_up import add_site
+from tenants.addresses import address_of, clean_url
+from tenants.models import Agency, Role, SearchSite, Source, Type, User
+from tenants.scoped_forms import scope_choices
+
+STEPS = {
+    "address": "Your website",
+    "confirm": "What we found",
+    "verify": "Prove it is yours",
+    "label": "Source, Type and owner",
+    "crawl": "First crawl",
+    "finish": "Preview and search box",
+}
+PREVIEW_RESULTS = 5
+UNMARKED = str.maketrans("", "", MARK_START + MARK_END)
+
+
+class AddressField(forms.CharField):
+    widget = forms.TextInput({"class": "vURLField", "inputmode": "url"})
+
+    def clean(self, value: Any) -> str:
+        return clean_url(super().clean(value))
+
+
+class AddressForm(forms.Form):
+    address = AddressField(
+        label="Your website's address",
+        help_text="Such as www.agency.gov, or www.agency.gov/program for one folder of it.",
+    )
+
+    def clean_address(self) -> str:
+        refuse_public_suffix(self.cleaned_data["address"])
+        return self.cleaned_data["address"]
+
+    def survey(self) -> Survey:
+        url = self.cleaned_data["address"]
+        found = look_at(url)
+        if found.problem and "://" not in self.data["address"]:
+            plain = look_at(url.replace("https://", "http://", 1))
+            return found if plain.problem else plain
+        return found
+
+
+class ConfirmForm(forms.ModelForm):
+    home = AddressField(label="Home page", help_text="We search everything under this address.")
+    follow_links = forms.BooleanField(
+        label="Also find pages by following links",
+        required=False,
+        help_text="Choose this if your sitemaps leave out pages or documents.",
+    )
+    has_right = forms.BooleanField(label="I have the right to crawl this website")
+    field_order = ["home", "follow_links", "agency", "name", "handle", "language", "has_right"]
+
+    class Meta:
+        model = SearchSite
+        fields = ["agency", "name", "handle", "language"]
+        labels = {"name": "Name of your search site"}
+
+
+class LabelForm(forms.Form):
+    source = forms.CharField(
+        max_length=255,
+        widget=forms.TextInput({"list": "sources", "class": "vTextField"}),
+        help_text="Where these pages come from, such as Main website. Choose one or type a new one.",
+    )
+    type = forms.CharField(
+        max_length=255,
+        widget=forms.TextInput({"list": "types", "class": "vTextField"}),
+        help_text="What kind of content they are, such as Web page or News.",
+    )
+    owner = forms.ModelChoiceField(
+        User.objects.none(), empty_label=None, help_text="This admin gets the crawl reports."
+    )
+
+    def __init__(self, data: Any, crawler: Crawler) -> None:
+        labels = {"source": crawler.source.name, "type": crawler.type.name}
+        super().__init__(data, initial=labels | {"owner": crawler.owner_id})
+        self.fields["owner"].queryset = _admins(crawler.agency)  # type: ignore[attr-defined]
+
+
+def start(screen: TaskAdmin, request: HttpRequest) -> HttpResponse:
+    if "home" in request.POST:
+        return _confirm(screen, request, ConfirmForm(request.POST))
+    form = AddressForm(posted(request))
+    if not form.is_valid():
+        return _step(screen, request, "address", form=form)
+    found = form.survey()
+    host = address_of(found.home).host.removeprefix("www.")
+    initial = {"home": found.home, "follow_links": not found.sitemaps}
+    initial |= {"name": host, "handle": _free_handle(host)}
+    return _confirm(screen, request, ConfirmForm(initial=initial), found=found)
+
+
+def _confirm(screen: TaskAdmin, request: HttpRequest, form: ConfirmForm, **context: Any) -> Any:
+    scope_choices(form, request.user, Role.ADMIN)
+    if form.is_valid():
+        chosen = form.cleaned_data
+        admins = _admins(chosen["agency"])
+        try:
+            if not (owner := admins.filter(email=str(request.user)).first() or admins.first()):
+                raise ValidationError("Invite an admin to this agency first: a crawler needs one.")
+            _, crawler = add_site(
+                url=chosen["home"],
+                owner=owner,
+                actor=request.user,
+                **{name: chosen[name] for name in [*form.Meta.fields, "follow_links"]},
+            )
+            return redirect(admin_url(crawler, "set_up"))
+        except ValidationError as error:
+            form.add_error(None, error)
+    return _step(screen, request, "confirm", form=form, **context)
+
+
+def set_up(screen: TaskAdmin, request: HttpRequest, crawler: Crawler) -> HttpResponse:
+    """Whichever step this crawler has reached."""
+    if not any(website.is_verified for website in crawler.websites.all()):
+        return _step(screen, request, "verify", crawler)
+    # A scheduled run that met no tag is not the first crawl.
+    crawl = crawler.crawls.exclude(state=Crawl.State.FAILED, verified_urls=[]).first()
+    if crawl is None:
+        return _label(screen, request, crawler)
+    site = _site_of(crawler)
+    if crawl.is_running or not site or not crawler.pages.filter(status=Page.Status.INDEXED)[:1]:
+        return _step(
+            screen, request, "crawl", crawler, crawl=crawl, progress=progress(crawl), shown_on=site
+        )
+    query = request.GET.get("query", "")[:MAX_QUERY_CHARACTERS]
+    context = {"crawl": crawl, "shown_on": site, "query": query, "html": search_box_html(site)}
+    return _step(screen, request, "finish", crawler, hits=_preview(site, query), **context)
+
+
+def _label(screen: TaskAdmin, request: HttpRequest, crawler: Crawler) -> HttpResponse:
+    form = LabelForm(posted(request), crawler)
+    if form.is_valid():
+        try:
+            _label_and_start(crawler, form.cleaned_data, request.user)
+            return redirect(admin_url(crawler, "set_up"))
+        except ValidationError as error:
+            form.add_error(None, error)
+    return _step(screen, request, "label", crawler, form=form)
+
+
+@transaction.atomic
+def _label_and_start(crawler: Crawler, chosen: dict[str, Any], actor: object) -> None:
+    agency, stand_in = crawler.agency, crawler.source
+    crawler.source = Source.objects.get_or_create(agency=agency, name=chosen["source"])[0]
+    crawler.type = Type.objects.get_or_create(agency=agency, name=chosen["type"])[0]
+    crawler.owner = chosen["owner"]
+    crawler.save()
+    # The Source named after the host only stood in until now.
+    hosts = [website.address.host for website in crawler.websites.all()]
+    Source.objects.filter(pk=stand_in.pk, name__in=hosts, crawlers=None, pages=None).delete()
+    control.start(crawler, actor)
+
+
+def _preview(site: SearchSite, query: str) -> list[list[str]]:
+    profile = site_profile(site.handle)
+    assert profile
+    hits = search(SearchRequest(profile, query, limit=PREVIEW_RESULTS)).hits
+    return [[text.translate(UNMARKED) for text in (h.title, h.url, h.snippet)] for h in hits]
+
+
+def _step(
+    screen: TaskAdmin, request: HttpRequest, step: str, crawler: Any = None, **context: Any
+) -> HttpResponse:
+    context |= {"steps": STEPS, "step": step, "subtitle": STEPS[step]}
+    return screen.show(request, f"start/{step}", "Set up search", crawler, **context)
+
+
+def _admins(agency: Agency) -> Any:
+    return User.objects.filter(memberships__agency=agency, memberships__role=Role.ADMIN)
+
+
+def _site_of(crawler: Crawler) -> SearchSite | None:
+    homes = [website.address for website in crawler.websites.all()]
+    sites = [
+        site
+        for site in crawler.agency.sites.prefetch_related("domains")
+        if any(one.address.covers(home) for one in site.domains.all() for home in homes)
+    ]
+    return max(sites, key=lambda site: site.handle == crawler.name, default=None)
+
+
+def _free_handle(host: str) -> str:
+    stem = re.sub(r"[^a-z0-9]+", "-", re.sub(r"\.[a-z]+$", "", host))[:28].strip("-")
+    taken = set(SearchSite.objects.filter(handle__startswith=stem).values_list("handle", flat=True))
+    handles = [stem, *(f"{stem}-{number}" for number in range(2, len(taken) + 3))]
+    return next(handle for handle in handles if handle not in taken and len(handle) > 1)

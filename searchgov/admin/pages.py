@@ -1,0 +1,141 @@
+"""The Page screen: every address with its status. No list here counts or reads all of them."""
+
+import re
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.contrib.postgres.search import SearchQuery
+from django.core.exceptions import BadRequest
+from django.core.paginator import Paginator
+from django.db.models import F, QuerySet, Value
+from django.http import HttpRequest, HttpResponseBase
+from django.utils import timezone
+
+from indexing import reasons
+from indexing.crawl import control
+from indexing.models import Crawler, Page
+from indexing.models.page import ADDRESS_WORDS
+from searchgov.admin import page_diagnosis
+from searchgov.admin.tasks import ReadOnlyAdmin, TaskAdmin
+from searchgov.workflows.diagnosis import diagnose
+from tenants.addresses import url_key
+from tenants.models import Role
+from tenants.spreadsheets import csv_download, csv_lines
+
+MAX_LISTED = 10_000
+EXPORTED = {
+    "url": "url",
+    "status": "status",
+    "reason": "reason",
+    "detail": "detail",
+    "http_status": "http_status",
+    "title": "content__title",
+    "language": "content__language",
+    "file_type": "content__file_type",
+    "crawler": "crawler__name",
+    "source": "source__name",
+    "linked_from": "linked_from",
+    "last_fetched": "fetched_at",
+    "next_visit": "next_visit_at",
+}
+
+
+class FirstPages(Paginator):
+    @cached_property
+    def count(self) -> int:
+        return self.object_list.order_by().values("pk")[:MAX_LISTED].count()  # type: ignore[attr-defined]
+
+    @property
+    def is_cut_short(self) -> bool:
+        return self.count == MAX_LISTED
+
+
+class ReasonFilter(admin.SimpleListFilter):
+    title = parameter_name = "reason"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        present = model_admin.get_queryset(request).exclude(reason="").order_by("reason")
+        codes = present.values_list("reason", flat=True).distinct()
+        return [(code, reasons.label(code)) for code in codes]
+
+    def has_output(self) -> bool:
+        return bool(self.lookup_choices or self.value())
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
+        return queryset.filter(reason=self.value()) if self.value() else queryset
+
+
+def export(screen: TaskAdmin, request: HttpRequest) -> HttpResponseBase:
+    """All that the list's filters and search match, however many."""
+    try:
+        pages = screen.get_changelist_instance(request).queryset
+    except IncorrectLookupParameters as error:
+        raise BadRequest from error
+    zone = timezone.get_current_timezone()
+    rows = (
+        [*cells, *(at and f"{at.astimezone(zone):%Y-%m-%d %H:%M}" for at in (fetched, due))]
+        for *cells, fetched, due in pages.values_list(*EXPORTED.values()).iterator(5000)
+    )
+    return csv_download("pages.csv", csv_lines(list(EXPORTED), rows))
+
+
+@admin.register(Page)
+class PageAdmin(ReadOnlyAdmin):
+    purpose = "Every address that your crawlers know, and every pushed record, with its status."
+    list_tasks = {page_diagnosis.why: Role.VIEWER, export: Role.VIEWER}
+    row_tasks = {page_diagnosis.retitle: Role.EDITOR}
+    change_list_template = "admin/page/change_list.html"
+    list_display = ["url", "title", "status", "why", "fetched_at"]
+    list_filter = ["status", ReasonFilter, "crawler", "source"]
+    search_fields = ["url"]
+    search_help_text = "Words in the address, a folder, or a whole address."
+    actions = ["reindex"]
+    ordering = ["pk"]
+    sortable_by = ()
+    paginator = FirstPages
+    list_per_page = 50
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet:
+        return super().get_queryset(request).annotate(title=F("content__title"))
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet, search_term: str) -> Any:
+        text = search_term.replace("\0", "").strip()
+        if re.match(r"https?://|[^/ ]+[.:][^/ ]+/", text, re.IGNORECASE):
+            with suppress(ValueError):
+                text = url_key(text)
+        words = "".join(letter if letter.isalnum() else " " for letter in text).split()
+        if not words:
+            return queryset, False
+        wanted = SearchQuery(Value(" & ".join(words) + ":*"), config="simple", search_type="raw")
+        pages = queryset.alias(words=ADDRESS_WORDS).filter(words=wanted)
+        return pages.filter(url_key__icontains=text) if "/" in text else pages, False
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
+        page = self.get_row(request, object_id)
+        return page_diagnosis.show(self, request, diagnose(page.url, page.agency, page=page))
+
+    @admin.action(description="Reindex selected pages now")
+    def reindex(self, request: HttpRequest, pages: QuerySet) -> None:
+        if pages[control.MAX_LISTED_URLS : control.MAX_LISTED_URLS + 1]:
+            self.message_user(request, "That is too many: reindex the whole crawler.", "error")
+            return
+        crawlers = Crawler.objects.filter(pk__in=pages.values("crawler"))
+        for crawler in crawlers:
+            urls = pages.filter(crawler=crawler).values_list("url", flat=True)
+            control.index_urls(crawler, urls, request.user)
+            self.message_user(request, f"“{crawler}” is fetching {len(urls):,} now.")
+        if not crawlers:
+            self.message_user(request, "Pushed records change only through the API.", "warning")
+
+    @admin.display
+    def title(self, page: Any) -> str:
+        return page.title
+
+    @admin.display(description="Reason")
+    def why(self, page: Page) -> str:
+        return reasons.label(page.reason)

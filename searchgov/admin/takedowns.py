@@ -1,0 +1,63 @@
+"""The Takedown screen. A takedown is made or undone, never edited, so its record stays true."""
+
+from typing import Any
+
+from django.contrib import admin, messages
+from django.http import HttpRequest
+from django.shortcuts import redirect
+
+from searchgov.admin.tasks import ReadOnlyAdmin, TaskAdmin, admin_url, button
+from searchgov.workflows import takedowns
+from tenants.access import may
+from tenants.models import Role, Takedown
+
+
+@button
+def undo(screen: TaskAdmin, request: HttpRequest, takedown: Takedown) -> str:
+    takedowns.undo(takedown, request.user)
+    messages.success(request, f"The takedown of {takedown} was undone.")
+    return admin_url(Takedown, "changelist")
+
+
+@admin.register(Takedown)
+class TakedownAdmin(ReadOnlyAdmin):
+    purpose = (
+        "A takedown keeps an address out of results and suggestions from the very next search, "
+        "whatever later crawls find, until you undo it."
+    )
+    row_tasks = {undo: Role.EDITOR}
+    change_form_template = "admin/page/takedown.html"
+    list_display = ["__str__", "reason", "made_by", "made_at", "holds_for"]
+    list_select_related = ["agency"]
+    search_fields = ["url", "reason"]
+    actions = None
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return may(request.user, Role.EDITOR)
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return ["url", "is_prefix", "reason", "agency", *["made_by", "made_at"] * bool(obj)]
+
+    def formfield_for_foreignkey(self, db_field: Any, request: Any, **kwargs: Any) -> Any:
+        if request.user.is_operator:
+            kwargs["help_text"] = "Leave this empty to take it down on every agency's sites."
+        return super().formfield_for_foreignkey(db_field, request, **kwargs)
+
+    def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kw: Any) -> Any:
+        context["may_edit"] = may(request.user, Role.EDITOR, context["original"])
+        return super().render_change_form(request, context, *args, **kw)
+
+    def save_model(self, request: HttpRequest, obj: Takedown, form: Any, change: bool) -> None:
+        made = takedowns.take_down(obj.url, obj.reason, request.user, obj.agency, obj.is_prefix)
+        obj.pk = made.pk
+
+    def audit(self, request: HttpRequest, row: Any, change: str) -> None:
+        """The workflow does."""
+
+    def response_add(self, request: HttpRequest, obj: Takedown, *args: Any, **kwargs: Any) -> Any:
+        messages.success(request, f"Taken down: {obj}.")
+        return redirect(admin_url(obj, "change"))
+
+    @admin.display
+    def holds_for(self, takedown: Takedown) -> str:
+        return str(takedown.agency or "Every agency")
