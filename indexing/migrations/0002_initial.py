@@ -766,7 +766,15 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="page",
-            index=models.Index(fields=["status", "reason"], name="page_by_status"),
+            index=models.Index(fields=["status", "crawler"], name="page_by_status"),
+        ),
+        migrations.AddIndex(
+            model_name="page",
+            index=models.Index(
+                condition=models.Q(("reason", ""), _negated=True),
+                fields=["reason"],
+                name="page_by_reason",
+            ),
         ),
         migrations.AddConstraint(
             model_name="page",

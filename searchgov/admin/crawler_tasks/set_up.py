@@ -21,7 +21,7 @@ from ranking.search import search
 from searchgov.admin.site_tasks.screen import posted
 from searchgov.admin.tasks import TaskAdmin, admin_url
 from searchgov.public.search_box import search_box_html
-from searchgov.workflows.set_up import add_site
+from searchgov.workflows.set_up import DEFAULT_SOURCE, add_site
 from tenants.addresses import address_of, clean_url
 from tenants.models import Agency, Role, SearchSite, Source, Type, User
 from tenants.scoped_forms import scope_choices
@@ -84,7 +84,7 @@ class LabelForm(forms.Form):
     source = forms.CharField(
         max_length=255,
         widget=forms.TextInput({"list": "sources", "class": "vTextField"}),
-        help_text="Where these pages come from, such as Main website. Choose one or type a new one.",
+        help_text="Where these pages come from, such as Main website. Choose or type one.",
     )
     type = forms.CharField(
         max_length=255,
@@ -170,9 +170,8 @@ def _label_and_start(crawler: Crawler, chosen: dict[str, Any], actor: object) ->
     crawler.type = Type.objects.get_or_create(agency=agency, name=chosen["type"])[0]
     crawler.owner = chosen["owner"]
     crawler.save()
-    # The Source named after the host only stood in until now.
-    hosts = [website.address.host for website in crawler.websites.all()]
-    Source.objects.filter(pk=stand_in.pk, name__in=hosts, crawlers=None, pages=None).delete()
+    # The default Source only stood in until now.
+    Source.objects.filter(pk=stand_in.pk, name=DEFAULT_SOURCE, crawlers=None, pages=None).delete()
     control.start(crawler, actor)
 
 
