@@ -3,7 +3,8 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from searchgov.management.base import SupportCommand
-from tenants.models import Agency, ApiKey, AuditEntry
+from searchgov.workflows.people import find_agency
+from tenants.models import ApiKey, AuditEntry
 
 
 class Command(SupportCommand):
@@ -16,9 +17,7 @@ class Command(SupportCommand):
         parser.add_argument("--read-only", action="store_true")
 
     def handle(self, *args: Any, **options: Any) -> str:
-        agency = Agency.objects.filter(name__iexact=options["agency"].strip()).first()
-        if agency is None:
-            raise CommandError(f"There is no agency named “{options['agency']}”.")
+        agency = find_agency(options["agency"])
         key = ApiKey(agency=agency, name=options["name"], can_write=not options["read_only"])
         if options["source"] is not None:
             key.source = agency.source_set.filter(name=options["source"]).first()
