@@ -1,5 +1,6 @@
 """Errors in Zendesk's shape: {"errors": [{"code": …, "status": …, "title": …}]}."""
 
+import logging
 from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Any
@@ -8,10 +9,12 @@ from django.core.exceptions import ValidationError as ModelValidationError
 from rest_framework import exceptions, serializers, views
 from rest_framework.response import Response
 
-from indexing.index.engine import EngineError
+from searchgov.public.endpoint import OUTAGES, RETRY_SOON
 
 INVALID = 422
 VALIDATION_ERRORS = (exceptions.ValidationError, ModelValidationError)
+
+log = logging.getLogger(__name__)
 
 
 class ErrorSerializer(serializers.Serializer):
@@ -33,12 +36,6 @@ class TooLarge(exceptions.APIException):
     status_code = 413
 
 
-class Unavailable(exceptions.APIException):
-    status_code = 503
-    default_detail = "Search is unavailable. Try again shortly."
-    wait = 5
-
-
 def problems(error: Any) -> list[str]:
     """A sentence for each thing that failed validation."""
     return list(_sentences(serializers.as_serializer_error(error), ""))
@@ -50,9 +47,10 @@ def invalid(error: Any) -> list[dict[str, Any]]:
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, VALIDATION_ERRORS):
-        views.set_rollback()
         return Response({"errors": invalid(error)}, INVALID)
-    error = Unavailable() if isinstance(error, EngineError) else error
+    if isinstance(error, OUTAGES):
+        log.error("The API is unavailable: %s", error)
+        return Response({"errors": [_entry(503, "Try again shortly.")]}, 503, headers=RETRY_SOON)
     response = views.exception_handler(error, context)
     if response is not None:
         response.data = {"errors": [_entry(response.status_code, response.data["detail"])]}

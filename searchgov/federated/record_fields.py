@@ -1,9 +1,10 @@
 """A record as it is sent, and as it is shown."""
 
+import re
 from datetime import UTC, datetime
 from typing import Any
 
-from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
+from django.core.validators import MaxValueValidator, MinValueValidator
 from rest_framework import serializers
 from rest_framework.validators import ProhibitSurrogateCharactersValidator
 
@@ -19,7 +20,11 @@ DATE_RANGE = [
     MinValueValidator(datetime(1700, 1, 1, tzinfo=UTC)),
     MaxValueValidator(datetime(2200, 1, 1, tzinfo=UTC)),
 ]
-WHOLE = RegexValidator(r"[\ud800-\udfff]", "It holds half of a character.", inverse_match=True)
+
+
+def refuse_half_characters(text: str) -> None:
+    if re.search(r"[\ud800-\udfff]", text):
+        raise serializers.ValidationError("It holds half of a character.")
 
 
 class ExactTextField(serializers.CharField):
@@ -27,7 +32,9 @@ class ExactTextField(serializers.CharField):
         super().__init__(max_length=limit, trim_whitespace=False, **options)
         # The framework's own check for half characters would take half of a bulk call's time.
         slow = ProhibitSurrogateCharactersValidator
-        self.validators = [WHOLE, *(one for one in self.validators if not isinstance(one, slow))]
+        self.validators = [
+            refuse_half_characters if isinstance(one, slow) else one for one in self.validators
+        ]
 
 
 def _sent_date(name: str) -> TimestampField:

@@ -40,7 +40,7 @@ class Resource(Endpoint):
     def remove(self, row: Any) -> None:
         raise NotImplementedError
 
-    def list(self, request: Request, **path: str) -> Response:
+    def browse(self, request: Request, **path: str) -> Response:
         asked = self.parameters(self.list_parameters)
         rows, around = paging.page_of(request, self.rows(), asked, self.page_size)
         return Response({f"{self.noun}s": self.shown_as(rows, many=True).data, **around})
@@ -88,7 +88,7 @@ def described(sent_as: type[serializers.Serializer] | None = None) -> Any:
             return extend_schema(f"{verb}_{noun}", responses=replies, tags=[f"{noun}s"], **more)
 
         return extend_schema_view(
-            list=operation("list", 200, many, parameters=[view.list_parameters]),
+            browse=operation("list", 200, many, parameters=[view.list_parameters]),
             retrieve=operation("read", 200, one),
             create=operation("create", 201, one, request=body),
             update=operation("update", 200, one, request=body),

@@ -73,7 +73,7 @@ class CountsSerializer(serializers.Serializer):
     types = LabelCountSerializer(many=True)
 
 
-class SearchReplySerializer(serializers.Serializer):
+class UnifiedReplySerializer(serializers.Serializer):
     results = UnifiedResultSerializer(many=True)
     total = serializers.IntegerField()
     total_is_estimate = serializers.BooleanField()

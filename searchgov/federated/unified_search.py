@@ -16,7 +16,7 @@ from ranking.search import search
 from searchgov.federated import paging
 from searchgov.federated.base import Endpoint
 from searchgov.federated.resource import REFUSALS
-from searchgov.federated.search_fields import SearchParameters, SearchReplySerializer
+from searchgov.federated.search_fields import SearchParameters, UnifiedReplySerializer
 from tenants.languages import main_language
 from tenants.models import Source, Type
 
@@ -31,7 +31,7 @@ class UnifiedSearch(Endpoint):
     @extend_schema(
         "unified_search",
         parameters=[SearchParameters],
-        responses={200: SearchReplySerializer, **REFUSALS},
+        responses={200: UnifiedReplySerializer, **REFUSALS},
         tags=["unified search"],
     )
     def retrieve(self, request: Request) -> Response:
@@ -72,7 +72,7 @@ class UnifiedSearch(Endpoint):
             },
             **paging.envelope(request, [offset, end] if found.hits else [], has_more, has_more),
         }
-        return Response(SearchReplySerializer(reply).data)
+        return Response(UnifiedReplySerializer(reply).data)
 
     def _filters(self, asked: Any, sources: dict[int, Source], types: dict[int, Type]) -> Any:
         """A filter without values is one that nothing passes."""

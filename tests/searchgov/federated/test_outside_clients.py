@@ -71,22 +71,19 @@ def test_the_walk_through_finds_its_record(job, run):
 
 
 def test_schemathesis_finds_no_server_error(job, site, run, live_server, tmp_path):
-    made = job.push("a")
-    # Real ids, so that most requests get past the look-ups.
-    (tmp_path / "schemathesis.toml").write_text(
-        f"""
-        [parameters]
-        "path.site" = "parks"
-        "query.site" = "parks"
-        "body.record.source_id" = "{made["source"]["id"]}"
-        "body.record.type_id" = "{made["type"]["id"]}"
-        """
-    )
+    # Real ids and addresses, so that many requests get past the look-ups and are stored.
+    real = {"path.site": "parks", "query.site": "parks", "body.best_bet.url": "example.gov"}
+    for name in ("url", "source_id", "type_id"):
+        real[f"body.record.{name}"] = real[f"body.records[*].{name}"] = job.record("a")[name]
+    lines = ["[parameters]", *(f'"{name}" = "{value}"' for name, value in real.items())]
+    lines += ["[[operations]]", 'include-operation-id = "update_record"']
+    lines += [f'parameters = {{ "path.id" = "{job.push("a")["id"]}" }}']
+    (tmp_path / "schemathesis.toml").write_text("\n".join(lines))
     report = run(
         *("schemathesis", "run", f"{live_server.url}/api/openapi.json", f"--url={live_server.url}"),
         *("--include-path-regex=^/(api/v2/guide|oauth)/", f"-HAuthorization: Bearer {job.secret}"),
         *("--checks=not_a_server_error,response_schema_conformance", "--phases=fuzzing"),
         *("--seed=1", "--max-examples=10", "--generation-database=none", "--no-color"),
-        "--suppress-health-check=all",
+        *("--suppress-health-check=all", "--no-shrink"),
     )
     assert "Tested: 23" in report

@@ -116,3 +116,29 @@ def test_a_record_is_gone_at_once_when_restricted_deleted_or_taken_down(agency, 
     Takedown.objects.create(agency=agency, url=made[2]["url"], reason="Wrong")
     before_the_engine_hears = job.get("/api/v2/guide/search?filter[locales]=en-us&query=kayak")
     assert before_the_engine_hears["results"] == []
+
+
+def test_a_segmented_record_never_reaches_the_public(client, job, site):
+    site.pushed_sources.add(job.source)
+    job.push("open", title="Kayak lessons", body="kayak")
+    job.push("staff", title="Kayak quarantine", body="kayak quarantine", user_segment_id="7")
+    assert job.titles("quarantine", "site=parks&filter[user_segment_ids]=7") == ["Kayak quarantine"]
+
+    asked = {"affiliate": "parks", "access_key": site.access_key, "include_facets": "true"}
+    asked |= {"name": "parks", "q": "kayak", "filter[user_segment_ids]": "7"}
+    for path in ("/search", "/api/v2/search/i14y", "/sayt"):
+        assert "lessons" in client.get(path, asked | {"query": "kayak"}).text
+        for query in ("kayak", "quarantime"):
+            assert "quarantine" not in client.get(path, asked | {"query": query}).text
+    web = client.get("/api/v2/search/i14y", asked | {"query": "kayak"}).json()["web"]
+    assert {"source": [{"agg_key": "Catalogue", "doc_count": 1}]} in web["aggregations"]
+
+
+def test_with_the_engine_failing_records_are_kept_and_search_says_to_retry(job, settings, serve):
+    working = settings.MEILISEARCH_URL
+    settings.MEILISEARCH_URL = serve({}).url  # which refuses every search
+    job.push("a", body="kayak")
+    reply = job.call("GET", "/api/v2/guide/search?filter[locales]=en&query=kayak")
+    assert (refusal(reply)[0], "Retry-After" in reply) == (503, True)
+    settings.MEILISEARCH_URL = working
+    assert job.titles("kayak") == ["Course a"]
