@@ -1,6 +1,7 @@
 from datetime import datetime
 
 from django.db import models
+from django.utils import timezone
 
 from indexing.models.page import Page
 from tenants.models import Owned
@@ -22,7 +23,7 @@ class Record(Owned):
     # Only dates that were sent. The day of an import says nothing about how fresh a text is.
     published = models.DateTimeField(null=True)
     updated = models.DateTimeField(null=True)
-    received_at = models.DateTimeField(auto_now_add=True)
+    received_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return self.external_id

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -30,15 +30,20 @@ class LabelAdmin(ScopedAdmin):
     search_fields = ["name", "ulid"]
     actions = ["merge"]
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet:
+        pushed = Count("pages", filter=Q(pages__crawler=None))
+        rows = super().get_queryset(request).prefetch_related("crawlers")
+        return rows.annotate(record_count=pushed).order_by("name")
+
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         return [*super().get_readonly_fields(request, obj), *(["ulid"] if obj else [])]
 
     def crawlers(self, label: labels.AnyLabel) -> str:
         return ", ".join(map(str, label.crawlers.all()))
 
-    @admin.display(description="pushed records")
-    def records(self, label: labels.AnyLabel) -> str:
-        return f"{labels.records_of(label).count():,}"
+    @admin.display(description="pushed records", ordering="record_count")
+    def records(self, label: Any) -> str:
+        return f"{label.record_count:,}"
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Counts, where Django would load and list every record."""

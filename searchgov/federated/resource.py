@@ -3,6 +3,7 @@
 from typing import Any, ClassVar
 
 from django.db.models import QuerySet
+from drf_spectacular.helpers import forced_singular_serializer
 from drf_spectacular.utils import extend_schema, extend_schema_view, inline_serializer
 from rest_framework import serializers
 from rest_framework.exceptions import NotFound
@@ -40,7 +41,7 @@ class Resource(Endpoint):
     def remove(self, row: Any) -> None:
         raise NotImplementedError
 
-    def browse(self, request: Request, **path: str) -> Response:
+    def list(self, request: Request, **path: str) -> Response:
         asked = self.parameters(self.list_parameters)
         rows, around = paging.page_of(request, self.rows(), asked, self.page_size)
         return Response({f"{self.noun}s": self.shown_as(rows, many=True).data, **around})
@@ -88,7 +89,12 @@ def described(sent_as: type[serializers.Serializer] | None = None) -> Any:
             return extend_schema(f"{verb}_{noun}", responses=replies, tags=[f"{noun}s"], **more)
 
         return extend_schema_view(
-            browse=operation("list", 200, many, parameters=[view.list_parameters]),
+            list=operation(
+                "list",
+                200,
+                forced_singular_serializer(type(many)),
+                parameters=[view.list_parameters],
+            ),
             retrieve=operation("read", 200, one),
             create=operation("create", 201, one, request=body),
             update=operation("update", 200, one, request=body),

@@ -21,7 +21,7 @@ def endpoint(route: str, view: type[Endpoint], **actions: str) -> list[URLPatter
 
 def resource(route: str, view: type[Endpoint], id_type: str = "slug") -> list[URLPattern]:
     return [
-        *endpoint(route, view, get="browse", post="create"),
+        *endpoint(route, view, get="list", post="create"),
         *endpoint(f"{route}/<{id_type}:id>", view, get="retrieve", put="update", delete="destroy"),
     ]
 

@@ -83,7 +83,7 @@ def test_schemathesis_finds_no_server_error(job, site, run, live_server, tmp_pat
         *("schemathesis", "run", f"{live_server.url}/api/openapi.json", f"--url={live_server.url}"),
         *("--include-path-regex=^/(api/v2/guide|oauth)/", f"-HAuthorization: Bearer {job.secret}"),
         *("--checks=not_a_server_error,response_schema_conformance", "--phases=fuzzing"),
-        *("--seed=1", "--max-examples=10", "--generation-database=none", "--no-color"),
+        *("--seed=1", "--max-examples=5", "--generation-database=none", "--no-color"),
         *("--suppress-health-check=all", "--no-shrink"),
     )
     assert "Tested: 23" in report

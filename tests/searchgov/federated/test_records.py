@@ -98,7 +98,9 @@ def test_text_reads_back_exactly_as_sent(job, text):
 
 
 def test_an_update_leaves_omitted_fields_alone(job):
-    made = job.push("a", user_segment_id="staff", updated_at="2020-01-01T00:00:00Z")
+    job.push("a", user_segment_id="staff", updated_at="2020-01-01T00:00:00Z")
+    Record.objects.update(received_at="2019-01-01T00:00:00Z")
+    [made] = job.get("records")["records"]
     changed = job.call("PUT", f"records/{made['id']}", {"record": {"title": "New"}}).json()
     assert changed["record"]["updated_at"] > made["updated_at"]
     assert changed["record"] == made | {
