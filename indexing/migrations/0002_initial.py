@@ -500,7 +500,7 @@ class Migration(migrations.Migration):
                 ("user_segment_id", models.TextField(null=True)),
                 ("published", models.DateTimeField(null=True)),
                 ("updated", models.DateTimeField(null=True)),
-                ("received_at", models.DateTimeField(auto_now_add=True)),
+                ("received_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
             options={
                 "abstract": False,

@@ -10,12 +10,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from indexing.records import labels
+from indexing.records.writing import taking_turns
 from tenants.models import AuditEntry, Role, Source, Type
 from tenants.scoped_admin import ScopedAdmin
 
 
 class MergeForm(forms.Form):
-    keep = forms.ModelChoiceField(None, widget=forms.RadioSelect, label="Which one stays?")
+    keep = forms.ModelChoiceField(
+        Source.objects.none(), widget=forms.RadioSelect, label="Which one stays?"
+    )
 
     def __init__(self, chosen: QuerySet, data: Any) -> None:
         super().__init__(data, label_suffix="")
@@ -51,6 +54,10 @@ class LabelAdmin(ScopedAdmin):
         obstacles = [line for label in objs for line in labels.deletion_obstacles(label)]
         counts = {self.opts.verbose_name_plural: len(objs)}
         return listed, counts, set(), obstacles
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        with taking_turns(obj.agency_id):  # or a rename could deadlock with a bulk call
+            super().save_model(request, obj, form, change)
 
     def delete_model(self, request: HttpRequest, obj: labels.AnyLabel) -> None:
         labels.delete(obj)

@@ -1,7 +1,7 @@
 """What every endpoint shares: JSON whatever the headers say, a key, and Zendesk's errors."""
 
 import json
-from typing import Any
+from typing import Any, cast
 
 from rest_framework import exceptions, parsers, serializers
 from rest_framework.negotiation import BaseContentNegotiation
@@ -14,6 +14,7 @@ from ranking.profile import Profile, site_profile
 from searchgov.federated import errors
 from searchgov.federated.authentication import KeyAuthentication
 from searchgov.public.clients import ClientThrottle
+from tenants.credentials import Grant
 from tenants.models import ApiKey
 
 MAX_REQUEST_BYTES = 32 * 1024 * 1024
@@ -66,7 +67,7 @@ class Endpoint(ViewSet):
 
     @property
     def key(self) -> ApiKey:
-        return self.request.auth.key  # type: ignore[union-attr]
+        return cast(Grant, self.request.auth).key
 
     @property
     def actor(self) -> str:

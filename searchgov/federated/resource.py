@@ -85,7 +85,7 @@ def described(sent_as: type[serializers.Serializer] | None = None) -> Any:
         many = inline_serializer(f"{name}List", {f"{noun}s": view.shown_as(many=True), **around})
 
         def operation(verb: str, status: int, reply: Any, **more: Any) -> Any:
-            replies = {status: reply, **REFUSALS}
+            replies: dict[Any, Any] = {status: reply, **REFUSALS}
             return extend_schema(f"{verb}_{noun}", responses=replies, tags=[f"{noun}s"], **more)
 
         return extend_schema_view(

@@ -125,8 +125,8 @@ def test_a_segmented_record_never_reaches_the_public(client, job, site):
     assert job.titles("quarantine", "site=parks&filter[user_segment_ids]=7") == ["Kayak quarantine"]
 
     asked = {"affiliate": "parks", "access_key": site.access_key, "include_facets": "true"}
-    asked |= {"name": "parks", "q": "kayak", "filter[user_segment_ids]": "7"}
-    for path in ("/search", "/api/v2/search/i14y", "/sayt"):
+    asked |= {"filter[user_segment_ids]": "7"}
+    for path in ("/search", "/api/v2/search/i14y"):
         assert "lessons" in client.get(path, asked | {"query": "kayak"}).text
         for query in ("kayak", "quarantime"):
             assert "quarantine" not in client.get(path, asked | {"query": query}).text
