@@ -1,7 +1,7 @@
 """The pages that staff recommend for a query, and the queries that skip the results page."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import TypeVar
@@ -9,6 +9,8 @@ from typing import TypeVar
 from indexing.analysis.analyser import compounds, fold, stems, terms, words
 from ranking.profile import Profile
 from ranking.query import Query, Terms, parse
+from ranking.request import SearchRequest
+from ranking.scope import Addresses, Scope, scope_for
 from ranking.snippets import Highlighter
 from tenants.addresses import Address, address_of, url_key
 from tenants.models import BestBet, BestBetLink, RoutedQuery
@@ -26,18 +28,20 @@ class Recommendation:
     description: str
 
 
-def matching(profile: Profile, text: str, within: Sequence[Address] = ()) -> list[Recommendation]:
+def matching(
+    profile: Profile, text: str, within: Addresses = (), collection: Addresses = ()
+) -> list[Recommendation]:
     """Keyword matches, then title matches, then description matches; the newest first on ties."""
     shelf = profile.derived(_Shelf)
     if not shelf.bets:
         return []
     query = parse(text, shelf.language, profile.synonyms)
+    scope = scope_for(SearchRequest(profile, text, within=within, collection=collection), query)
     today = datetime.now(profile.agency.zone).date()
     found = [
         bet
         for bet in shelf.find(query)
-        if _is_current(bet, today)
-        and (not within or any(prefix.covers(address_of(bet.url)) for prefix in within))
+        if _is_current(bet, today) and _is_inside(scope, address_of(bet.url))
     ]
     mark = Highlighter(query, {}).mark
     return [
@@ -105,6 +109,14 @@ def _holding(field: dict[str, set[int]], choices: Iterable[Terms]) -> set[int]:
 
 def _is_current(bet: BestBet, today: date) -> bool:
     return (bet.starts_on or today) <= today <= (bet.ends_on or today)
+
+
+def _is_inside(scope: Scope, address: Address) -> bool:
+    """A bet may lead off the site, but not out of a part that the visitor asked for."""
+    if any(prefix.covers(address) for prefix in scope.outside):
+        return False
+    parts = filter(None, (scope.collection, *scope.within))
+    return all(any(prefix.covers(address) for prefix in part) for part in parts)
 
 
 def _routes(profile: Profile) -> dict[str, str]:

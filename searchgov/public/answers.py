@@ -30,7 +30,7 @@ class Answer(NamedTuple):
 
 
 def best_bets(request: SearchRequest, query: str = "") -> list[Recommendation]:
-    return matching(request.profile, query or request.query, request.within or request.collection)
+    return matching(request.profile, query or request.query, request.within, request.collection)
 
 
 def answer(request: SearchRequest, repeat_bets: bool) -> Answer:

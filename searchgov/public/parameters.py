@@ -8,6 +8,7 @@ from typing import Any
 
 from ranking.profile import Profile
 from ranking.request import DateRange, Facet, SearchRequest
+from ranking.scope import Scope
 from searchgov.public.labels import MODELS, label_ids
 from tenants.addresses import Address, address_of
 from tenants.lists import comma_list
@@ -96,7 +97,7 @@ class Parameters:
             query,
             by_date=self["sort_by"] == "date",
             collection=prefixes,
-            within=self._limits(prefixes or profile.domains),
+            within=self._limits(Scope(profile, "", prefixes)),
             filters=tuple(pair for pair in filters if pair[1]),
             **more,
         )
@@ -108,18 +109,13 @@ class Parameters:
             return label_ids(profile, FILTERS[name], (*whole, *listed))
         return listed
 
-    def _limits(self, scope: tuple[Address, ...]) -> tuple[Address, ...]:
+    def _limits(self, scope: Scope) -> tuple[Address, ...]:
         """The `sitelimit` values that have some part in the scope."""
         limits = []
         for text in self["sitelimit"].split():
             with suppress(ValueError):
                 limits.append(address_of(text))
-        return tuple(one for one in limits if any(_overlap(one, other) for other in scope))
-
-
-def _overlap(first: Address, second: Address) -> bool:
-    hosts = first.host in second.hosts or second.host in first.hosts
-    return hosts and (first.covers_path(second) or second.covers_path(first))
+        return tuple(filter(scope.overlaps, limits))
 
 
 def collections(profile: Profile) -> dict[int, Collection]:

@@ -8,10 +8,11 @@ from ranking.best_bets import Recommendation
 from ranking.facets import PERIOD_DAYS, period_start
 from ranking.profile import Profile
 from ranking.request import MAX_RESULTS, Facet, SearchRequest
-from ranking.results import MARK_END, MARK_START, Hit, Results
+from ranking.results import MARK_START, Hit, Results
 from searchgov.public.answers import Answer
 from searchgov.public.labels import label_name, named_counts
 from searchgov.public.parameters import FILTERS
+from searchgov.public.rows import unmarked
 
 MAX_BUCKETS = 10
 PLAIN_SNIPPET_LENGTH = 150
@@ -42,11 +43,11 @@ def results_json(answer: Answer, marked: bool) -> dict[str, Any]:
 
 
 def _result(request: SearchRequest, hit: Hit, marked: bool) -> dict[str, Any]:
-    snippet = hit.snippet if marked else _unmarked(hit.snippet)
+    snippet = hit.snippet if marked else unmarked(hit.snippet)
     if len(snippet) > PLAIN_SNIPPET_LENGTH and MARK_START not in snippet:
         snippet = _cut(snippet)
     result = {
-        "title": hit.title if marked else _unmarked(hit.title),
+        "title": hit.title if marked else unmarked(hit.title),
         "url": hit.url,
         "snippet": snippet,
         "publication_date": hit.published and hit.published.date(),
@@ -59,10 +60,6 @@ def _result(request: SearchRequest, hit: Hit, marked: bool) -> dict[str, Any]:
         more["updated_date"] = hit.updated and hit.updated.date()
         result |= {name: value for name, value in more.items() if value}
     return result
-
-
-def _unmarked(text: str) -> str:
-    return text.replace(MARK_START, "").replace(MARK_END, "")
 
 
 def _cut(text: str) -> str:
