@@ -1,13 +1,18 @@
 """Results and best bets as the page shows them."""
 
+import re
+from html import escape
 from typing import Any
 from urllib.parse import unquote
 
 from django.utils.formats import date_format
+from django.utils.safestring import SafeString
 
 from ranking.best_bets import Recommendation
 from ranking.results import MARK_END, MARK_START, Hit
 from tenants.addresses import is_web_url
+
+_MATCH = re.compile(f"{MARK_START}([^{MARK_START}{MARK_END}]*){MARK_END}")
 
 
 def result_row(hit: Hit, marked: bool) -> dict[str, Any]:
@@ -29,9 +34,15 @@ def _row(url: str, title: str, text: str, marked: bool) -> dict[str, Any]:
     return {
         "url": url if is_web_url(url) else "",  # whatever was stored, never a javascript: link
         "address": address,
-        "title": (title if marked else unmarked(title)) or address,
-        "text": text if marked else unmarked(text),
+        "title": _html(title or address, marked),
+        "text": _html(text, marked),
     }
+
+
+def _html(text: str, marked: bool) -> SafeString:
+    """Escaped first, so that the only tags are ours. A stray mark cannot leave one open."""
+    html = escape(text)
+    return SafeString(unmarked(_MATCH.sub(r"<strong>\1</strong>", html) if marked else html))
 
 
 def unmarked(text: str) -> str:

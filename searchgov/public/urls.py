@@ -6,6 +6,7 @@ from django.views.generic import RedirectView
 from searchgov.public import page
 from searchgov.public.clicks import ClickAPI, PageClick
 from searchgov.public.results_api import ResultsAPI
+from searchgov.public.type_ahead import TypeAheadAPI
 
 GATEWAY = "technology/searchgov"  # the paths at api.gsa.gov
 IN_COLLECTION = {"in_collection": True}
@@ -22,6 +23,8 @@ urlpatterns = [
     path("api/v2/search/i14y", ResultsAPI.as_view()),
     path("api/v2/search/docs", ResultsAPI.as_view(), IN_COLLECTION),
     path("api/v2/click", ClickAPI.as_view()),
+    path("sayt", TypeAheadAPI.as_view()),
     path(f"{GATEWAY}/v2/results/i14y", ResultsAPI.as_view()),
     path(f"{GATEWAY}/v2/clicks", ClickAPI.as_view()),
+    path(f"{GATEWAY}/v1/suggestions", TypeAheadAPI.as_view()),
 ]
