@@ -107,7 +107,8 @@ def _read(run: Run, fetcher: Fetcher, visit: Visit, reading: Reading) -> None:
     reading.links = found.links + ([Link(found.canonical, "")] if found.canonical else [])
     if found.noindex:
         raise Refusal("noindex")
-    reading.fields, reading.problem = store.stored_fields(found), found.problem
+    reading.fields = store.stored_fields(found)
+    reading.problem = "too_large" if reply.too_large else found.problem
 
 
 def _may_be_unchanged(run: Run, page: Page) -> bool:

@@ -821,6 +821,12 @@ class Migration(migrations.Migration):
                 name="visits_to_do",
             ),
         ),
+        migrations.AddIndex(
+            model_name="visit",
+            index=models.Index(
+                condition=models.Q(("change", "broke")), fields=["crawl"], name="new_failures"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="visit",
             constraint=models.UniqueConstraint(fields=("crawl", "kind", "url"), name="one_visit"),

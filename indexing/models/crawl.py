@@ -114,7 +114,8 @@ class Visit(Owned):
                 fields=["crawl", "kind", "host", "priority", "id"],
                 condition=Q(outcome=""),
                 name="visits_to_do",
-            )
+            ),
+            models.Index(fields=["crawl"], condition=Q(change="broke"), name="new_failures"),
         ]
 
     def __str__(self) -> str:
