@@ -13,10 +13,11 @@ from indexing.analysis.counts import term_key
 from indexing.analysis.tiers import engine_term
 from indexing.index.documents import PAGES
 from indexing.index.engine import multi_search
-from ranking.query import Query, Terms
+from ranking.query import Query
 from ranking.scope import Scope
 
 ALL_WORDS_HITS = 100
+ENOUGH_WITH_ALL_WORDS = 40  # Then no page that lacks one is likely to be among the best.
 ANY_WORD_HITS = 40
 ANY_WORD_SEARCHES = 4
 ENGINE_WORDS = 10  # It ignores the rest of a query.
@@ -63,25 +64,31 @@ class Candidates:
         self.readings = [terms for terms in query.readings(known) if known.issuperset(terms)]
 
     def best(self, narrowing: str) -> Found:
-        """The pages likeliest to score well, in one round trip."""
+        """The pages likeliest to score well: those with all the words, else those with some."""
         within = self._scope.possible + narrowing
         readings = [self._rarest_first(terms) for terms in self.readings]
+        fewest = sum(self._counts[terms[0]] for terms in readings)
         searches = [engine_search(terms, within, ALL_WORDS_HITS) for terms in readings]
-        searches += [
+        if count_certain := len(readings) == 1 and fewest > ALL_WORDS_HITS:
+            searches.append(engine_search(readings[0], self._scope.certain, 0))
+        wider = [
             engine_search(terms, within, ANY_WORD_HITS) | {"matchingStrategy": "last"}
             for terms in self._any_word_searches()
             if len(terms) > 1 or terms not in readings
         ]
-        count_certain = len(readings) == 1 and self._counts[readings[0][0]] > ALL_WORDS_HITS
-        if count_certain:
-            searches.append(engine_search(readings[0], self._scope.certain, 0))
+        # Where the wider searches are sure to be needed, they share the round trip.
+        if self._always_widens() or fewest < ENOUGH_WITH_ALL_WORDS:
+            searches, wider = searches + wider, []
         replies = multi_search(searches) if searches else []
         totals = [reply["estimatedTotalHits"] for reply in replies[: len(readings)]]
+        certain = replies[1]["estimatedTotalHits"] if count_certain else 0
+        if wider and sum(totals) < ENOUGH_WITH_ALL_WORDS:
+            replies += multi_search(wider)
         return Found(
             ids=list(dict.fromkeys(hit["id"] for reply in replies for hit in reply["hits"])),
             has_more=any(total > ALL_WORDS_HITS for total in totals),
             with_all_words=sum(totals),
-            certain=replies[-1]["estimatedTotalHits"] if count_certain else 0,
+            certain=certain,
         )
 
     def scan(self, narrowing: str, newest_first: bool) -> Iterator[tuple[list[int], int]]:
@@ -104,6 +111,12 @@ class Candidates:
             if not left:
                 return
 
+    def _always_widens(self) -> bool:
+        """Whether a page may answer well without holding every word as it was typed."""
+        query = self._query
+        joined = (term for word in query.words for terms in word.spellings for term in terms)
+        return query.is_question or bool(query.required) or any(map(self._counts.get, joined))
+
     def _any_word_searches(self) -> list[list[str]]:
         """The engine drops words from the end but never the first, so each takes a turn there."""
         query = self._query
@@ -120,7 +133,7 @@ class Candidates:
                 searches.append(self._rarest_first(other) + terms)
         return searches
 
-    def _rarest_first(self, terms: Sequence[str] | Terms) -> list[str]:
+    def _rarest_first(self, terms: Sequence[str]) -> list[str]:
         return sorted(filter(self._counts.get, dict.fromkeys(terms)), key=self._counts.__getitem__)
 
 

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from ranking.listing import Listing
 from ranking.pages import Candidate, read_shown, read_texts
-from ranking.results import MARK_END, MARK_START, Hit
+from ranking.results import Hit
 from ranking.snippets import Highlighter
+from ranking.term_table import TermTable
 
-# Snippets come from this much of a body, unless the query's words are all further on.
-BODY_CHARACTERS = 30_000
+# Snippets come from this much of a body, unless one of the query's words is only further on.
+BODY_CHARACTERS = 20_000
 
 
 def hits_for(shown: Sequence[tuple[Listing, Candidate]]) -> list[Hit]:
@@ -20,16 +21,16 @@ def hits_for(shown: Sequence[tuple[Listing, Candidate]]) -> list[Hit]:
         if (row := rows.get(page.id)) is None:  # Removed a moment ago.
             continue
         highlighter = highlighters[listing]
-        title, description, body = (_plain(row.pop(n)) for n in ("title", "description", "body"))
-        snippet, found = highlighter.snippet(description, body)
-        if not found and listing.query.words and len(body) >= BODY_CHARACTERS:
+        title, description, body = row.pop("title"), row.pop("description"), row.pop("body")
+        snippet, lacking = highlighter.snippet(description, body)
+        if len(body) == BODY_CHARACTERS and _holds_any(page, lacking):
             for _, _, whole, *_ in read_texts([page.id]).values():
-                snippet, _ = highlighter.snippet(description, _plain(whole))
+                snippet, _ = highlighter.snippet(description, whole)
         factors = listing.factors_of(page) if listing.request.explain else {}
         hits.append(Hit(title=highlighter.mark(title), snippet=snippet, factors=factors, **row))
     return hits
 
 
-def _plain(text: str) -> str:
-    """A page's own use of the marker characters must not pass for highlighting."""
-    return text.replace(MARK_START, " ").replace(MARK_END, " ")
+def _holds_any(page: Candidate, terms: list[str]) -> bool:
+    # A page in the tail comes without its terms, but holds them all.
+    return bool(terms) and (not page.terms or bool(TermTable([page.terms], terms).counts.any()))

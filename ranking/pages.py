@@ -8,7 +8,7 @@ from psycopg import Cursor
 from psycopg.rows import RowFactory, args_row, dict_row, tuple_row
 
 from indexing.index.documents import FACET_COLUMNS
-from ranking.scope import SQL, Scope
+from ranking.scope import SQL, Scope, id_array
 
 _TABLES = "indexing_page page JOIN indexing_content content ON content.page_id = page.id"
 _LABELS = f"json_build_array({', '.join(FACET_COLUMNS.values())})"
@@ -74,8 +74,8 @@ def read_shown(ids: Iterable[int], body_characters: int) -> dict[int, dict[str, 
 def select(
     sql: str, ids: Iterable[int], rows: RowFactory[Any] = tuple_row, **parameters: Any
 ) -> list[Any]:
-    # psycopg is slow to adapt a list, and Django's cursors neither prepare nor speak binary.
-    parameters["ids"] = array = f"{{{','.join(map(str, ids))}}}"
+    # Django's cursors neither prepare statements nor speak binary.
+    parameters["ids"] = array = id_array(ids)
     if array == "{}":
         return []
     connection.ensure_connection()

@@ -38,6 +38,7 @@ SQL = """
 """
 
 Addresses = tuple[Address, ...]
+Paths = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -60,21 +61,21 @@ class Scope:
         return {
             "language": self.language,
             "segments": ["", *self.user_segments],
-            "pushed": list(profile.pushed_sources),
-            "hidden": list(profile.hidden_sources),
-            "previews": list(profile.preview_crawlers),
+            "pushed": id_array(profile.pushed_sources),
+            "hidden": id_array(profile.hidden_sources),
+            "previews": id_array(profile.preview_crawlers),
             "agency": profile.agency.pk,
             "is_site": profile.site is not None,
         }
 
     def admits(self, url_key: str, agency_id: int, is_record: bool) -> bool:
         """Whether a page that passes `SQL` is at an address in scope, and not taken down."""
-        address = Address.of_key(url_key)
-        for prefixes in self._record_prefixes if is_record else self._crawled_prefixes:
-            if not _covered(address, prefixes):
+        host, slash, path = url_key.partition("?")[0].partition("/")
+        limits, excluded = self._paths_on(host, is_record)
+        if limits or excluded:
+            folder = f"{slash}{path.lower()}/"
+            if folder.startswith(excluded) or not all(map(folder.startswith, limits)):
                 return False
-        if self._excluded and _covered(address, self._excluded):
-            return False
         takedowns = self.profile.takedowns
         return not (takedowns and takedowns.hiding(url_key, self.profile.agency.pk, agency_id))
 
@@ -100,6 +101,23 @@ class Scope:
             and (address.covers_path(domain) or domain.covers_path(address))
             for domain in self.collection or self.profile.domains
         )
+
+    def _paths_on(self, host: str, is_record: bool) -> tuple[list[Paths], Paths]:
+        """A path on this host must start with one of each of the first, and none of the second."""
+        if (found := self._known_hosts.get((host, is_record))) is None:
+            hosts = Address(host, "").hosts
+            groups = self._record_prefixes if is_record else self._crawled_prefixes
+            *limits, excluded = (
+                tuple(f"{prefix.path}/" for prefix in prefixes if prefix.host in hosts)
+                for prefixes in (*groups, self._excluded)
+            )
+            found = [paths for paths in limits if "/" not in paths], excluded
+            self._known_hosts[host, is_record] = found
+        return found
+
+    @cached_property
+    def _known_hosts(self) -> dict[tuple[str, bool], tuple[list[Paths], Paths]]:
+        return {}
 
     @cached_property
     def _record_prefixes(self) -> tuple[Addresses, ...]:
@@ -139,8 +157,8 @@ def scope_for(request: SearchRequest, query: Query) -> Scope:
         Scope(request.profile, query.language, request.collection, request.user_segments)
     )
     # As on Search.gov, a limit that lies outside the site is ignored.
-    limits = (tuple(filter(whole.overlaps, a)) for a in (request.within, _addresses(query.sites)))
-    within, outside = tuple(filter(None, limits)), _addresses(query.excluded_sites)
+    limits = (tuple(filter(whole.overlaps, a)) for a in (request.within, addresses_in(query.sites)))
+    within, outside = tuple(filter(None, limits)), addresses_in(query.excluded_sites)
     if not (within or outside):
         return whole
     return Scope(
@@ -154,7 +172,13 @@ def _shared(scope: Scope) -> Scope:
     return scope
 
 
-def _addresses(typed: Iterable[str]) -> Addresses:
+def id_array(ids: Iterable[int]) -> str:
+    """As PostgreSQL reads it. psycopg is slow to adapt a list."""
+    return f"{{{','.join(map(str, ids))}}}"
+
+
+def addresses_in(typed: Iterable[str]) -> Addresses:
+    """Whatever is not an address is left out."""
     found = []
     for text in typed:
         with suppress(ValueError):
@@ -166,17 +190,6 @@ def _taken_down(profile: Profile) -> list[Address]:
     # Any agency's: its pages may show on this site. A takedown covers both www and the bare host.
     urls = Takedown.objects.values_list("url", flat=True)
     return [Address(a.host.removeprefix("www."), a.path) for a in map(address_of, urls)]
-
-
-def _covered(address: Address, prefixes: Addresses) -> bool:
-    paths = _paths_under(address.host, prefixes)
-    return f"{address.path}/".startswith(paths)
-
-
-@lru_cache(maxsize=4096)
-def _paths_under(host: str, prefixes: Addresses) -> tuple[str, ...]:
-    hosts = Address(host, "").hosts
-    return tuple(f"{prefix.path}/" for prefix in prefixes if prefix.host in hosts)
 
 
 def _any_key(values: Iterable[str]) -> str:

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache
+from itertools import islice
+from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,14 +16,19 @@ from ranking.results import MARK_END, MARK_START
 
 SNIPPET_LENGTH = 200
 LEAD_IN = 60  # How far back from the first match a snippet looks for the start of a sentence.
-MAX_MATCHES = 60  # For each word, in one text.
+REACH = 90  # Words within this many characters of an anchor count as one passage.
+ANCHORS, PLACES_PER_ANCHOR = 2, 12
 
-_WORD = re.compile(
-    rf"\d+(?:[.,]\d+)*|[^\W\d_](?:\.[^\W\d_])+\b|[^\W\d_{UNSPACED}]+(?:['’][^\W\d_]+)?"
-)
+_WORD = re.compile(rf"\d+(?:[.,]\d+)*|[^\W\d_{UNSPACED}]+(?:['’][^\W\d_]+)?")
 _SENTENCE_START = re.compile(r".*(?:[.!?:]\s|[\n。])", re.DOTALL)
 
 Match = tuple[int, int, str]  # Start, end, term.
+Passage = tuple[float, int, int]  # Weight, start, end.
+
+
+class Snippet(NamedTuple):
+    text: str
+    lacking: list[str]  # The query's terms that the texts did not have, or not in its phrase.
 
 
 class Highlighter:
@@ -29,69 +37,73 @@ class Highlighter:
     def __init__(self, query: Query, rarity: Mapping[str, float]) -> None:
         self._language = query.language
         self._phrases = [n.phrase for needs in query.required for n in needs if n.phrase]
-        self._beginnings: dict[str, str] = {}
-        for word in query.keywords:
-            for term in sum(word.spellings + word.synonyms, (word.term,)):
-                # A stem's last letter may not be the word's: "polici", "hope" for "hoping".
-                self._beginnings[term] = term[:-1] if term[3:].endswith(("i", "e")) else term
-        self._weights = {term: rarity.get(term, 1.0) for term in self._beginnings}
-        self._beginnings = {t: b for t, b in self._beginnings.items() if self._weights[t]}
+        terms = (t for w in query.keywords for t in sum(w.spellings + w.synonyms, (w.term,)))
+        self._weights = {term: rarity.get(term, 1.0) for term in terms if rarity.get(term, 1.0)}
+        # A stem's last letter may not be the word's: "polici", or "hope" for "hoping".
+        self._beginnings = {t: t[:-1] if t[3:].endswith(("i", "e")) else t for t in self._weights}
         self._term_of: dict[str, str] = {}
 
     def mark(self, text: str) -> str:
-        return _marked(text, self._matches(_flatten(text)), 0, len(text))
+        text = _unmarked(text)
+        return _marked(text, self._matches(_flatten(text), 0, len(text)), 0, len(text))
 
-    def snippet(self, description: str, body: str) -> tuple[str, int]:
-        """The best passage, and how many of the query's words it has."""
-        best = None
-        for text in filter(None, (description, body)):
-            flat = _flatten(text)
-            passage = self._phrase_passage(flat) or self._densest(self._matches(flat))
-            if best is None or passage[0] > best[0][0]:
-                best = passage, text, flat
-        if best is None:
-            return "", 0
-        (_, first, last), text, flat = best
-        start, end = _bounds(text, first, last)
-        matches = self._matches(flat, start, end)
-        marked = " ".join(_marked(text, matches, start, end).split())
+    def snippet(self, description: str, body: str) -> Snippet:
+        """The description wins a tie, so it is also what shows when neither has a word."""
+        text, flat, best = "", "", (-1.0, 0, 0)
+        lacking = list(self._weights)
+        for candidate in filter(None, (description, body)):
+            flattened = _flatten(candidate)
+            counts = {t: n for t, b in self._beginnings.items() if (n := flattened.count(b))}
+            passage = self._phrase_passage(flattened) or self._densest(flattened, counts)
+            if passage[0] == inf or not self._phrases:
+                lacking = [term for term in lacking if term not in counts]
+            if passage[0] > best[0]:
+                text, flat, best = candidate, flattened, passage
+        start, end = _bounds(text, *best[1:])
+        marked = _marked(_unmarked(text), self._matches(flat, start, end), start, end)
         opening = "..." if start and not text[start].isupper() else ""
-        return opening + marked + "..." * (end < len(text)), len({m[2] for m in matches})
+        return Snippet(opening + " ".join(marked.split()) + "..." * (end < len(text)), lacking)
 
-    def _phrase_passage(self, flat: str) -> tuple[float, int, int] | None:
+    def _phrase_passage(self, flat: str) -> Passage | None:
         for phrase in self._phrases:
             if found := phrase_pattern(phrase).search(flat):
-                return np.inf, *found.span()
+                return inf, *found.span()
         return None
 
-    def _densest(self, matches: list[Match]) -> tuple[float, int, int]:
-        """The weight and span of the earliest passage that has the rarest set of words."""
-        best = (0.0, 0, 0)
-        latest: dict[str, int] = {}
-        for start, end, term in matches:
-            latest[term] = start
-            near = [t for t, at in latest.items() if at >= end - SNIPPET_LENGTH + LEAD_IN // 2]
-            weight = sum(map(self._weights.__getitem__, near))
-            if weight > best[0]:
-                best = weight, min(map(latest.__getitem__, near)), end
-                if len(near) == len(self._beginnings):
-                    break
+    def _densest(self, flat: str, counts: dict[str, int]) -> Passage:
+        """Looks only around the words that are rare both in the site and in this text."""
+        present = [(self._beginnings[term], self._weights[term]) for term in counts]
+        most, best = sum(weight for _, weight in present), (0.0, 0, 0)
+        for term in sorted(counts, key=lambda term: counts[term] / self._weights[term])[:ANCHORS]:
+            own = self._beginnings[term]
+            for start, end, _ in islice(self._find(term, flat, 0, len(flat)), PLACES_PER_ANCHOR):
+                low, high = max(start - REACH, 0), end + REACH
+                weight, first, last = 0.0, start, end
+                for beginning, worth in present:
+                    at = flat.find(beginning, low, high)
+                    if at >= 0 and (beginning == own or not flat[at - 1 : at].islower()):
+                        weight, first, last = weight + worth, min(first, at), max(last, at)
+                if weight > best[0]:
+                    best = weight, first, last
+                    if weight == most:
+                        return best
         return best
 
-    def _matches(self, flat: str, start: int = 0, end: int | None = None) -> list[Match]:
-        return sorted(m for t in self._beginnings for m in self._find(t, flat, start, end))
+    def _matches(self, flat: str, start: int, end: int) -> list[Match]:
+        stretch = flat[start:end]
+        present = [term for term, beginning in self._beginnings.items() if beginning in stretch]
+        return sorted([match for term in present for match in self._find(term, flat, start, end)])
 
-    def _find(self, term: str, flat: str, at: int, end: int | None) -> Iterator[Match]:
-        beginning, found = self._beginnings[term], 0
+    def _find(self, term: str, flat: str, at: int, end: int) -> Iterator[Match]:
+        beginning = self._beginnings[term]
         unspaced = not term.isascii() and is_unspaced(term)
-        while found < MAX_MATCHES and (start := flat.find(beginning, at, end)) >= 0:
+        while (start := flat.find(beginning, at, end)) >= 0:
             at = start + len(beginning)
             if not unspaced:
                 word = _WORD.match(flat, start)
                 if not word or _continues_a_word(flat, start) or self._term(word[0]) != term:
                     continue
                 at = max(at, word.end())
-            found += 1
             yield start, at, term
 
     def _term(self, word: str) -> str:
@@ -121,6 +133,11 @@ def _bounds(text: str, first: int, last: int) -> tuple[int, int]:
         return start, len(text)
     space = text.rfind(" ", max(last, end - LEAD_IN), end + 1)
     return start, end if space < 0 else space
+
+
+def _unmarked(text: str) -> str:
+    """A page's own use of the marker characters must not pass for highlighting."""
+    return text.replace(MARK_START, " ").replace(MARK_END, " ")
 
 
 def _marked(text: str, matches: list[Match], start: int, end: int) -> str:

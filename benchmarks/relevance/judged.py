@@ -4,13 +4,21 @@ import csv
 import json
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import partial
 from math import log2
 from pathlib import Path
 from statistics import mean
+from typing import Any
 
 from benchmarks.harness import OpenSearch, Product
 
 CUT_OFF = 10
+# The peer is given whichever of these does best on each collection.
+PEER_QUERIES: list[tuple[str, dict[str, Any]]] = [
+    ("multi_match", {"fields": ["title", "body"], "type": "most_fields"}),
+    ("multi_match", {"fields": ["title", "body"], "tie_breaker": 0.3}),
+    ("combined_fields", {"fields": ["title^2", "body"]}),
+]
 
 
 class Collection:
@@ -38,13 +46,12 @@ class Collection:
         documents = ({"title": d["title"], "body": d["text"]} for d in self._documents)
         peer.index(self.name, ((str(n), fields) for n, fields in enumerate(documents)))
 
-        def ranked(query: str) -> list[str]:
-            match = {"query": query, "fields": ["title", "body"], "type": "most_fields"}
-            body = {"query": {"multi_match": match}, "size": CUT_OFF, "_source": False}
+        def ranked(form: str, options: dict[str, Any], query: str) -> list[str]:
+            body = {"query": {form: {"query": query, **options}}, "size": CUT_OFF, "_source": False}
             hits = peer.call("POST", f"{self.name}/_search", json=body)["hits"]["hits"]
             return [hit["_id"] for hit in hits]
 
-        return self._ndcg(ranked)
+        return max(self._ndcg(partial(ranked, *form)) for form in PEER_QUERIES)
 
     def _ndcg(self, ranked: Callable[[str], list[str]]) -> float:
         return mean(
