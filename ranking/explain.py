@@ -27,7 +27,8 @@ class Explanation:
 def explain(request: SearchRequest, url: str) -> Explanation:
     """For the query as typed. Raises ValueError if `url` is not a web address."""
     key = url_key(url)
-    listings = listings_for(replace(request, offset=DEPTH))  # The offset that reads every result.
+    whole_list = replace(request, offset=DEPTH)
+    listings = [listing.fill() for listing in listings_for(whole_list)]
     ids = list(Page.objects.filter(url_key=key).values_list("pk", flat=True))
     for listing in listings:
         for page in read_candidates(listing.scope, ids, terms=True, labels=True):

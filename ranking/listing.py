@@ -4,17 +4,20 @@ It has a scored head, the same for every page of results, and then a tail: the o
 hold all the words, in the engine's order. The tail is read only when the request needs it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import compress, islice
 from math import inf, isnan
+from typing import Self
 
 import numpy as np
 
+from indexing.analysis.counts import FIELDS
 from ranking.candidates import Candidates, Found, page_counts, rarity_of
 from ranking.collapse import Collapsed
 from ranking.conditions import meeting_conditions
 from ranking.facets import Filters
+from ranking.meaning.nearest import Comparison, compare
 from ranking.pages import Candidate, read_candidates
 from ranking.query import parse
 from ranking.request import MAX_RESULTS, SearchRequest
@@ -25,6 +28,7 @@ from ranking.term_table import TermTable
 DEPTH = MAX_RESULTS + 50  # A page of results may start at the last offset.
 FACET_DEPTH = 5_000
 PAGES_AT_ONCE = 600
+NEAREST_IN_MEANING = 40
 # Past the first results, a page that lacks a word needs this share of the best score.
 ALWAYS_LISTED, WEAKEST_SHARE = 20, 0.1
 # A count of the pages sure to be listed stands in for the total if it misses no more than this.
@@ -52,10 +56,13 @@ class Listing:
         self.results = self._collapsed.results
         self.head = Head([], {})
         self._unlisted, self.is_about = 0, False
+
+    def fill(self) -> Self:
         if self.query.words:
             self._search()
-        elif self.query.has_operators or not request.query.strip():
+        elif self.query.has_operators or not self.request.query.strip():
             self._add_tail()
+        return self
 
     @property
     def total(self) -> int:
@@ -77,6 +84,24 @@ class Listing:
             return {}
         return {name: float(values[place]) for name, values in scores.factors.items()}
 
+    def holding(self, terms: list[str], fields: Sequence[str] = FIELDS) -> list[list[Candidate]]:
+        """The scored results that have any of these terms in any of these fields."""
+        scored = [copies for copies in self.results if copies[0].terms]
+        table = TermTable([copies[0].terms for copies in scored], terms)
+        held = table.counts[:, :, [FIELDS.index(field) for field in fields]].any(axis=(1, 2))
+        return list(compress(scored, held))
+
+    def bring_forward(self, results: list[list[Candidate]]) -> None:
+        """List these, from another search, straight after the first result."""
+        first, *rest = self.results
+        moved = {page.id for copies in results for page in copies}
+        moved -= {page.id for page in first}
+        kept = [copies for copies in rest if not any(page.id in moved for page in copies)]
+        added = [copies for copies in results if copies[0].id in moved]
+        # Any that were not listed may have been counted among the unlisted.
+        self._unlisted = max(self._unlisted - len(kept) - len(added) + len(rest), 0)
+        self.results[1:] = added + kept
+
     def _search(self) -> None:
         # Filters pick from the unfiltered head, so that a facet's count is what choosing it gives.
         # But few pages hold all of a question's words, so there the tail cannot make up the loss.
@@ -90,21 +115,25 @@ class Listing:
 
     def _add_head(self, narrowing: str) -> Found:
         found = self._candidates.best(narrowing)
-        pages = self._read(found.ids, terms=True)
-        if found.has_more and len(pages) < len(found.ids) / 2:
+        meaning = compare(self.scope, self.query.text)
+        nearest = meaning.nearest(NEAREST_IN_MEANING, narrowing) if meaning else []
+        ids = list(dict.fromkeys(found.ids + nearest))
+        pages = self._read(ids, terms=True)
+        if found.has_more and len(pages) < len(ids) / 2:
             # Most were turned away, as by a phrase, so the best may be anywhere.
-            rest = self._scan(narrowing, set(found.ids), terms=True)
-            pages += islice(rest, DEPTH)
+            batches = self._batches(narrowing, set(ids), terms=True)
+            pages += islice((page for batch, _, _ in batches for page in batch), DEPTH)
         if pages:
-            self.head = self._scored(pages)
+            self.head = self._scored(pages, meaning)
             kept = filter(self.filters.keep, self.head.pages) if self.filters else self.head.pages
             self._collapsed.add(kept)
         return found
 
-    def _scored(self, pages: list[Candidate]) -> Head:
+    def _scored(self, pages: list[Candidate], meaning: Comparison | None) -> Head:
         pages.sort()  # By id, so that ties fall the same way every time.
         table = TermTable([page.terms for page in pages], self.query.terms)
-        scores = score(self.request.profile, self.query, pages, table, self.rarity, None)
+        cosines = meaning.cosines([page.id for page in pages]) if meaning else None
+        scores = score(self.request.profile, self.query, pages, table, self.rarity, cosines)
         complete = np.zeros(len(pages), np.bool_)
         for terms in self._candidates.readings:
             complete |= table.has(terms)
@@ -148,10 +177,6 @@ class Listing:
             if len(self.results) >= start + depth:
                 self._unlisted = left * (len(self.results) - listed) // max(examined, 1)
                 break
-
-    def _scan(self, narrowing: str, seen: set[int], terms: bool) -> Iterator[Candidate]:
-        for pages, _, _ in self._batches(narrowing, seen, terms):
-            yield from pages
 
     def _batches(
         self, narrowing: str, seen: set[int], terms: bool = False

@@ -1,6 +1,7 @@
 """The one call behind every results page and search API."""
 
 import threading
+from dataclasses import replace
 
 from cachetools import TTLCache, cached
 
@@ -12,6 +13,7 @@ from ranking.pages import Candidate
 from ranking.profile import Profile
 from ranking.request import SearchRequest
 from ranking.results import Results
+from ranking.spelling.correct import FEW_PAGES, correct
 
 # A change to settings or pages makes a new Profile, and so a new key. Clicks and age do not.
 CACHE_SECONDS = 30
@@ -28,6 +30,33 @@ Result = tuple[Listing, list[Candidate]]
 def search(request: SearchRequest) -> Results:
     """Callers share the answer, so they must not change it."""
     listings = listings_for(request)
+    if request.correct_spelling and len(listings) == 1 and (meant := _meant(listings[0])):
+        return _with_correction(listings[0], meant)
+    return _page_of(request, [listing.fill() for listing in listings])
+
+
+def _meant(typed: Listing) -> Listing | None:
+    if all(typed.counts[word.term] > FEW_PAGES for word in typed.query.keywords):
+        return None
+    text = correct(typed.scope, typed.request.query)
+    return Listing(replace(typed.request, query=text), typed.query.language) if text else None
+
+
+def _with_correction(typed: Listing, meant: Listing) -> Results:
+    """Answer the corrected query, without losing the page or two that use the spelling typed."""
+    request, text = typed.request, meant.request.query
+    if not meant.fill().results:
+        return _page_of(request, [typed.fill()])
+    doubted = [word.term for word in typed.query.keywords if word.term not in meant.counts]
+    if any(typed.counts[term] for term in doubted):
+        as_typed = typed.fill().holding(doubted)
+        if typed.holding(doubted, fields=("title", "keywords")):  # Its author chose that spelling.
+            return replace(_page_of(request, [typed]), suggestion=text)
+        meant.bring_forward(as_typed)
+    return replace(_page_of(request, [meant]), corrected=text)
+
+
+def _page_of(request: SearchRequest, listings: list[Listing]) -> Results:
     results = merged(listings)
     shown = results[:DEPTH][request.offset : request.offset + request.limit]
     total = sum(listing.total for listing in listings)

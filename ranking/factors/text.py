@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from indexing.analysis.analyser import is_number
+from ranking.meaning.nearest import MIN_COSINE
 from ranking.query import Query, Terms
 from ranking.term_table import TermTable
 
@@ -18,8 +19,7 @@ TOGETHER_REWARD = 0.5
 TITLE_REWARD = 0.3
 NAMED_REWARD = 1.6  # Times the best score: more than file type, age and popularity can undo.
 MEANING_WEIGHT = 2.5
-MEANING_ALONE = 0.40  # The cosine that a page needs if it has none of the query's words.
-NO_WORDS = 0.3  # What such a page starts from, as a share of the best score for words.
+NO_WORDS = 0.3  # What a page with no words starts from, as a share of the best.
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,7 @@ def score_text(
     score, answers = words.score, words.matched
     if cosines is not None and not np.isnan(cosines).all():
         score = (score + NO_WORDS * (score.max() or 1)) * _closeness(words, cosines)
-        answers = answers | (cosines >= MEANING_ALONE)
+        answers = answers | (cosines >= MIN_COSINE)
     return (score + NAMED_REWARD * score.max() * words.named) * answers
 
 
