@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.utils import get_fields_from_path
 from django.core.exceptions import PermissionDenied
@@ -42,6 +43,10 @@ class Scoped(admin.options.BaseModelAdmin):
         if field and isinstance(db_field, models.DateTimeField):
             zone = timezone.get_current_timezone_name().replace("_", " ")
             field.help_text = f"{field.help_text} Time zone: {zone}.".strip()
+            for box, part in zip(
+                getattr(field.widget, "widgets", ()), ["date", "time"], strict=False
+            ):
+                box.attrs["aria-label"] = f"{field.label}: {part}"
         return field
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
@@ -60,11 +65,18 @@ class Scoped(admin.options.BaseModelAdmin):
 class ScopedInline(Scoped, admin.TabularInline):
     extra = 1
 
+    class Media:
+        js = ["admin_center/inlines.js"]
+
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return may(request.user, self.edit_role, obj if obj and obj.pk else None)
 
     def get_formset(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> Any:
         formset = super().get_formset(request, obj, **kwargs)
+        # A column's heading is no label for those who use a screen reader.
+        formset.deletion_widget = forms.CheckboxInput({"aria-label": "Delete this row"})
+        for field in formset.form.base_fields.values():
+            field.widget.attrs["aria-label"] = field.label
         formset.form = scoped_form(formset.form, request.user, self.edit_role)
         return formset
 

@@ -14,14 +14,14 @@ from django.utils import timezone
 
 from tenants.access import memberships
 
-HIDDEN_SCREENS = ("allauth.", "django.contrib.auth.")
+# Groups mean nothing here, allauth's show authenticator secrets, and django-q's run any function.
+HIDDEN_SCREENS = ("django.contrib.auth.", "allauth.", "django_q.")
 
 
 class SignInSite(admin.AdminSite):
     """Leaves signing in to allauth, and holds members to what their agencies require."""
 
     def register(self, model_or_iterable: Any, *args: Any, **options: Any) -> None:
-        # Groups mean nothing here, and allauth's screens would show authenticator secrets.
         models = [model_or_iterable] if isinstance(model_or_iterable, type) else model_or_iterable
         wanted = [model for model in models if not model.__module__.startswith(HIDDEN_SCREENS)]
         super().register(wanted, *args, **options)

@@ -30,15 +30,13 @@ class AgencyAdmin(ScopedAdmin):
 
 @admin.register(AuditEntry)
 class AuditAdmin(ScopedAdmin):
+    purpose = "Who changed what, on these screens or by command. Nobody can edit it."
     list_display = fields = ["at", "actor", "subject", "change", "agency"]
     list_display_links = None
     list_filter = ["agency", "at"]
     list_select_related = ["agency"]
     search_fields = ["actor", "subject", "change"]
     actions = None
-
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        return super().changelist_view(request, {"title": "Who changed what"})
 
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False

@@ -59,7 +59,8 @@ class MemberAdmin(ScopedAdmin):
     """It shows nothing of an account but its address until the person has come."""
 
     edit_role = Role.ADMIN
-    list_display = ["email", "agency", "role", "status"]
+    purpose = "The people who can sign in to your agency. Add a member to mail them an invitation."
+    list_display = ["address", "agency", "role", "status"]
     list_filter = ["agency", "role"]
     search_fields = ["user__email"]
     actions = ["invite_again", "reset_second_factor"]
@@ -77,10 +78,10 @@ class MemberAdmin(ScopedAdmin):
         if obj is None:
             return ["agency", "email", "role"]
         asks = self.has_change_permission(request, obj) and people.owned_crawlers(obj)
-        return ["agency", "user", "status", "role", *(["successor"] if asks else [])]
+        return ["agency", "address", "status", "role", *(["successor"] if asks else [])]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        return ["agency", "user", "status"] if obj else []
+        return ["agency", "address", "status"] if obj else []
 
     def get_form(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> Any:  # type: ignore[override]
         return super().get_form(request, obj, form=RoleForm if obj else InvitationForm, **kwargs)
@@ -131,8 +132,8 @@ class MemberAdmin(ScopedAdmin):
     def reset_second_factor(self, request: HttpRequest, rows: QuerySet[Membership]) -> None:
         reset_second_factors(request, {membership.user for membership in rows})
 
-    @admin.display(ordering="user__email")
-    def email(self, membership: Membership) -> str:
+    @admin.display(description="Email address", ordering="user__email")
+    def address(self, membership: Membership) -> str:
         return membership.user.email
 
     @admin.display

@@ -16,8 +16,7 @@ class AuditEntry(Owned):
 
     class Meta:
         ordering = ["-id"]
-        verbose_name = "change"
-        verbose_name_plural = "audit trail"
+        verbose_name_plural = "audit entries"
 
     def __str__(self) -> str:
         return f"{self.subject}: {self.change}"

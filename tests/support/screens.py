@@ -15,11 +15,7 @@ PLUMBING = {"login", "logout", "password_change", "password_change_done", "jsi18
 PLUMBING |= {"autocomplete", "view_on_site"}
 SENDABLE = ".//form[.//*[@type='submit'] or .//button[not(@type)]]"
 MODELS = {model._meta.model_name: model for model in [*OWNED, User]}
-SCREENS = {
-    model: screen
-    for model, screen in admin.site._registry.items()
-    if not model.__module__.startswith("django_q")
-}
+SCREENS = admin.site._registry
 
 
 @dataclass(frozen=True)
@@ -50,11 +46,9 @@ class Route:
 
 
 def routes():
-    models = {f"{m._meta.app_label}/{m._meta.model_name}/": m for m in admin.site._registry}
+    models = {f"{m._meta.app_label}/{m._meta.model_name}/": m for m in SCREENS}
     for entry in admin.site.get_urls():
         model = models.get(str(entry.pattern))
-        if model and model not in SCREENS:
-            continue
         for pattern in getattr(entry, "url_patterns", [entry]):
             parameters = tuple(pattern.pattern.regex.groupindex)
             is_redirect = str(pattern.pattern) in ("<path:object_id>/", "(?P<url>.*)$")

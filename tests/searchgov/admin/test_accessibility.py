@@ -1,11 +1,13 @@
 """axe-core on every admin screen and sign-in page."""
 
-from urllib.parse import urlsplit
+from mimetypes import guess_type
+from pathlib import Path
 
 import pytest
 from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
 from axe_playwright_python.sync_playwright import Axe
 from django.contrib.staticfiles import finders
+from django.http import HttpResponse
 from django.test import Client
 
 from searchgov.accounts.links import password_link
@@ -13,33 +15,33 @@ from tenants.models import User
 from tests.support.accounts import give_app, give_password, sign_in, signed_in
 from tests.support.screens import main_of, routes
 from tests.support.tenant import Tenant
-from tests.support.web_server import page
+from tests.support.web_server import Reply, page
 
 
 @pytest.fixture
-def violations(tab, db):
-    """Checks a response in the browser. No server runs, so the rows need not be committed."""
-    shown = {}
+def violations(tab, serve, db):
+    """Checks a response in the browser. Only copies are served, so rows need not be committed."""
 
-    def answer(route):
-        path = urlsplit(route.request.url).path
-        if path.startswith("/static/"):
-            route.fulfill(path=finders.find(path.removeprefix("/static/")))
-        else:
-            route.fulfill(**shown.get(path, {"status": 404}))
+    def show(response):
+        headers = {"Content-Type": response["Content-Type"], "Cache-Control": "max-age=600"}
+        return Reply(response.getvalue(), response.status_code, headers)
 
-    def show(path, response):
-        shown[path] = {"body": response.content, "content_type": response["Content-Type"]}
+    def static_file(request):
+        path = finders.find(request.path.partition("/static/")[2] or "none")
+        kind = {"Content-Type": guess_type(path or "")[0], "Cache-Control": "max-age=600"}
+        return Reply(Path(path).read_bytes(), headers=kind) if path else Reply(status=404)
 
     def check(response):
         path = response.request["PATH_INFO"]
-        show(path, response)
-        tab.goto(f"http://localhost{path}")
-        found = Axe().run(tab, options={"resultTypes": ["violations"]}).response["violations"]
+        server.replies[copy := f"/{len(server.replies)}{path}"] = show(response)
+        tab.goto(server.url + copy)
+        tab.add_script_tag(url="/axe.js")  # by address, so that it is compiled only once
+        found = tab.evaluate("axe.run({resultTypes: ['violations']}).then(all => all.violations)")
         return [f"{path} {each['id']}: {each['nodes'][0]['html'][:150]}" for each in found]
 
-    show("/admin/jsi18n/", signed_in(User.objects.for_email("a@example.gov")).get("/admin/jsi18n/"))
-    tab.route("**/*", answer)
+    scripts = signed_in(User.objects.for_email("a@example.gov")).get("/admin/jsi18n/")
+    axe = HttpResponse(Axe().axe_script, "text/javascript")
+    server = serve({"*": static_file, "/admin/jsi18n/": show(scripts), "/axe.js": show(axe)})
     return check
 
 

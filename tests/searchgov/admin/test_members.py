@@ -146,10 +146,9 @@ def test_an_admin_resets_two_step_sign_in_only_for_the_agencys_own_people(
     assert list(User.objects.filter(authenticator=None)) == [deputy]
 
 
-def test_accounts_and_queues_are_for_operators(browser, owner):
-    for path in (f"tenants/user/{owner.pk}/change/", "django_q/schedule/"):
-        assert browser.get(f"/admin/{path}").status_code == 403
-    for path in ("auth/group/", "mfa/authenticator/", "account/emailaddress/"):
+def test_accounts_are_for_operators_and_the_libraries_screens_for_nobody(browser, owner):
+    assert browser.get(f"/admin/tenants/user/{owner.pk}/change/").status_code == 403
+    for path in ("auth/group/", "mfa/authenticator/", "django_q/schedule/"):
         assert browser.get(f"/admin/{path}").status_code == 404
 
 
