@@ -15,12 +15,12 @@ from ranking.candidates import engine_search
 from ranking.followers import Members
 from ranking.meaning import model as models
 from ranking.meaning.encoder import DIMENSIONS, Encoder, ModelError, encode_some, is_installed
-from ranking.meaning.vectors import PASSAGES, SCALE, VectorFiles, signs_of
+from ranking.meaning.vectors import PASSAGES, SCALE, SIGN_WORDS, VectorFiles, signs_of
 from ranking.profile import Profile
 from ranking.scope import Scope
 
 MIN_COSINE = 0.40  # for a page to be found by meaning alone; nonsense seldom comes this near
-SHORTLIST = 1500  # passages measured exactly; in a larger scope their signs choose which
+SHORTLIST = 1000  # passages measured exactly; in a larger scope their signs choose which
 MAX_LISTED_PAGES = 2000  # a filter that passes more is met by asking for more of the nearest
 
 
@@ -30,10 +30,10 @@ class Passages:
     def __init__(self, files: VectorFiles, page_ids: np.ndarray) -> None:
         self.page_ids, self.version = page_ids, files.version
         page_ids = page_ids[page_ids < len(files.signs)]
-        signs = files.signs[page_ids]
-        present = signs[:, :, 0] != 0
-        self._rows = (page_ids[:, None] * PASSAGES + np.arange(PASSAGES))[present]
-        self._signs = np.ascontiguousarray(signs[present].T)
+        rows = (page_ids[:, None] * PASSAGES + np.arange(PASSAGES)).ravel()
+        signs = files.signs.reshape(-1, SIGN_WORDS)
+        self._rows = rows[signs[rows, 0] != 0]
+        self._signs = np.ascontiguousarray(signs.take(self._rows, axis=0).T)
         self._components = files.components.reshape(-1, DIMENSIONS)
 
     def nearest(self, vector: np.ndarray, count: int) -> list[int]:
@@ -49,10 +49,13 @@ class Passages:
         # A wrong sign counts only where the query's component is among its larger half.
         telling = signs_of(np.abs(vector) - np.median(np.abs(vector)))
         distances = np.zeros(len(self._rows), np.uint8)
+        wrong = np.empty(len(self._rows), np.uint64)
         for theirs, ours, mask in zip(self._signs, signs_of(vector), telling, strict=True):
-            distances += np.bitwise_count((theirs ^ ours) & mask)
-        cutoff = np.bincount(distances).cumsum().searchsorted(size)
-        return self._rows[distances <= cutoff]
+            np.bitwise_xor(theirs, ours, out=wrong)
+            wrong &= mask
+            distances += np.bitwise_count(wrong)
+        cutoff = int(np.bincount(distances).cumsum().searchsorted(size))
+        return self._rows.take((distances <= cutoff).nonzero()[0])
 
 
 class EmbeddedMembers(Members):

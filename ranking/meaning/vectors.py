@@ -55,8 +55,9 @@ class VectorFiles:
         with transaction.atomic(), connection.chunked_cursor() as cursor:
             cursor.execute(
                 "SELECT embedded_at, page_id, (SELECT string_agg(halfvec_send(vector), '')"
-                " FROM ranking_passage WHERE page_id = change.page_id) FROM ranking_pagechange change"
-                " WHERE embedded_at > %s::timestamptz ORDER BY embedded_at",
+                " FROM ranking_passage WHERE page_id = change.page_id)"
+                " FROM ranking_pagechange change WHERE embedded_at > %s::timestamptz"
+                " ORDER BY embedded_at",
                 [version],
             )
             while rows := cursor.fetchmany(READ_PAGES):

@@ -44,6 +44,7 @@ class Vocabulary:
     def __init__(self, source_id: int, language: str) -> None:
         self._stored = KnownWord.objects.filter(source=source_id, language=language)
         self._by_length: dict[int, list[str]] = defaultdict(list)
+        self._shows_accents = language != "en"  # where "cáncer" is a quotation, not the word
         self._accented: dict[str, str] = {}
         self._last_id, self._revision = 0, UUID(int=0)
         self._lock = threading.Lock()
@@ -56,7 +57,7 @@ class Vocabulary:
             for pk, word in new.iterator(20_000):
                 folded = fold(word)
                 self._by_length[len(folded)].append(folded)
-                if folded != word:
+                if folded != word and self._shows_accents:
                     self._accented[folded] = word
                 self._last_id = pk
             self._revision = revision

@@ -7,7 +7,7 @@ from ranking.spelling.correct import correct
 from tenants.models import Takedown
 from tests.support import build
 
-BODY = "Renew a passport or social security card. Form 1040 and DS11. Información, TSA, FEMA."
+BODY = "Renew a passport or social security card. Form 1040 and DS11. TSA, FEMA, retirement."
 
 
 @pytest.fixture(autouse=True)
@@ -24,10 +24,10 @@ def corrected(text):
     [
         ("Renew pasport", "Renew passport"),
         ("soical securty, card", "social security, card"),
+        ("retirment", "retirement"),
         ("oassport", "passport"),
         ("pasprot", "passport"),
         ("socialsecurity", "social security"),
-        ("informacoin", "información"),
         (
             '"socal card" OR pasport -securty site:pasport.gov filetype:pdf',
             '"socal card" OR passport -securty site:pasport.gov filetype:pdf',
@@ -39,7 +39,18 @@ def test_misspelt_words_are_replaced_and_the_rest_is_kept(typed, meant):
 
 
 @pytest.mark.parametrize(
-    "typed", ["renewing passports", "form 1041", "ds12", "FEHA card", "pasport2", "xqzvkw", ""]
+    "typed",
+    [
+        "renewing passports",
+        "cart",
+        "firm",
+        "form 1041",
+        "ds12",
+        "FEHA card",
+        "pasport2",
+        "xqzvkw",
+        "",
+    ],
 )
 def test_right_words_numbers_codes_and_nonsense_are_left_alone(typed):
     assert corrected(typed) == ""
@@ -50,9 +61,15 @@ def test_a_mistake_that_a_page_also_makes_is_corrected(crawler):
     assert corrected("pasport") == "passport"
 
 
+def test_a_correction_is_in_the_language_searched_and_has_its_accents(crawler):
+    build.indexed(crawler, {"/es": {"title": "Información", "language": "es"}})
+    assert correct(Scope(site_profile("parks"), "es"), "informasion") == "información"
+    assert corrected("informasion") == ""
+
+
 def test_a_synonym_is_no_mistake(site):
-    site.synonyms.create(words="cart, trolley")
-    assert corrected("cart") == ""
+    site.synonyms.create(words="carrd, trolley")
+    assert corrected("carrd") == ""
 
 
 def test_words_come_only_from_pages_that_the_site_shows(crawler):
