@@ -20,6 +20,7 @@ from ranking.profile import Profile
 from ranking.scope import Scope
 
 MIN_COSINE = 0.40  # for a page to be found by meaning alone; nonsense seldom comes this near
+TITLE_HANDICAP = 0.08  # a few words alone come nearer to a query than any passage of text does
 SHORTLIST = 1000  # passages measured exactly; in a larger scope their signs choose which
 MAX_LISTED_PAGES = 2000  # a filter that passes more is met by asking for more of the nearest
 
@@ -93,6 +94,7 @@ class Comparison:
         pages, passages = present.nonzero()
         cosines = np.full(present.shape, np.nan)
         cosines[present] = _cosines(self._files.components[ids[pages], passages], self._vector)
+        cosines[present[:, 1], 0] -= TITLE_HANDICAP
         return np.fmax.reduce(cosines, axis=1)
 
 

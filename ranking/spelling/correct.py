@@ -16,7 +16,7 @@ from ranking.spelling.slips import slip_cost
 from ranking.spelling.vocabulary import MIN_LETTERS, WORD, Vocabulary, vocabulary_of
 
 MIN_LETTERS_CORRECTED = 4
-LETTERS_PER_EDIT = 4  # so a word of six letters may have a slip that costs 1.5
+LETTERS_PER_EDIT = 3.5  # so a word of seven letters may have two slips
 MAX_EDITS = 2
 MAX_ACRONYM_LETTERS = 5
 FEW_PAGES = 2  # a word on no more pages than this may be their author's mistake too
