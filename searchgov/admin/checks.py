@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import admin, messages
+from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.http import HttpRequest
 from django.utils.html import format_html
 
@@ -15,7 +16,7 @@ class SavedCheckAdmin(SiteRowAdmin):
         "A saved check says that a search must find a page near the top. It reruns after each "
         "crawl or change to the site, and mails its owner when it starts to fail."
     )
-    list_display = ["query", "site", "url", "top", "is_passing", "position_now", "checked_at"]
+    list_display = ["query", "site", "expects", "is_passing", "position_now"]
     list_filter = ["site", "is_passing"]
     search_fields = ["query", "url"]
 
@@ -28,6 +29,13 @@ class SavedCheckAdmin(SiteRowAdmin):
             messages.warning(request, f"This check fails at the moment. {obj.outcome}.")
         super().save_model(request, obj, form, change)
 
+    @admin.display(description="Must find")
+    def expects(self, check: SavedCheck) -> str:
+        return f"{check.url} in the top {check.top}"
+
     @admin.display(description="Position", ordering="position")
     def position_now(self, check: SavedCheck) -> str:
-        return format_html('<a href="{}">{}</a>', check.preview_url, check.outcome)
+        link = '<a href="{}">{}</a><br>{}'
+        return format_html(
+            link, check.preview_url, check.outcome, naturaltime(check.checked_at or "")
+        )

@@ -5,7 +5,6 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.db import models
-from django.http import HttpRequest
 
 from ranking.models import BlockedSuggestion
 from tenants.models import Alert, Collection, RoutedQuery, Synonym
@@ -16,18 +15,24 @@ class SiteRowAdmin(ScopedAdmin):
     """A screen for rows that belong to a site. `purpose` says what they do, above the content."""
 
     purpose = ""
-    change_list_template = "admin/site/row_list.html"
     change_form_template = "admin/site/row_form.html"
     list_filter: Any = ["site"]
     list_select_related = ["site__agency"]
     formfield_overrides = {
-        models.TextField: {"widget": forms.Textarea({"rows": 4, "class": "vLargeTextField"})}
+        models.TextField: {"widget": forms.Textarea({"rows": 4, "class": "vLargeTextField"})},
+        # The browser's own pickers are labelled, and do not warn about the server's clock.
+        models.DateField: {"widget": forms.DateInput({"type": "date"}, "%Y-%m-%d")},
+        models.DateTimeField: {
+            "form_class": forms.DateTimeField,
+            "widget": forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
+        },
     }
 
-    def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
-        field = super().formfield_for_foreignkey(db_field, request, **kwargs)
+    def formfield_for_dbfield(self, db_field: Any, request: Any, **kwargs: Any) -> Any:
+        field = super().formfield_for_dbfield(db_field, request, **kwargs)
         if field and db_field.name == "site":
             field.label = "Search site"
+            field.widget = field.widget.widget  # without buttons that edit the site itself
         return field
 
 

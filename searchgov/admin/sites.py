@@ -1,41 +1,23 @@
 """The Search Site screen, and the addresses of the screens under it."""
 
 from base64 import b64encode
-from collections.abc import Callable
 from typing import Any
 
 from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet, Sum
-from django.http import HttpRequest, HttpResponseBase
-from django.urls import URLPattern, path
+from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 
 from ranking.models.log import SiteDay
 from searchgov.admin.site_tasks import analytics, curate, install, preview, relaunch
-from searchgov.admin.site_tasks.screen import TABS, site_context, site_url
+from searchgov.admin.site_tasks.screen import TABS, site_context
+from searchgov.admin.tasks import TaskAdmin, admin_url
 from tenants.access import may, visible
 from tenants.branding import clean_logo
 from tenants.models import Agency, Domain, Role, SearchSite, SiteLink
-from tenants.scoped_admin import OneAgencyForm, ScopedAdmin, ScopedInline
+from tenants.scoped_admin import OneAgencyForm, ScopedInline
 
-Task = Callable[[HttpRequest, SearchSite], HttpResponseBase]
-# Each is served as admin:tenants_searchsite_NAME to those who hold the role.
-TASKS: list[tuple[Task, Role]] = [
-    (preview.preview, Role.VIEWER),
-    (curate.curation, Role.VIEWER),
-    (curate.export_best_bets, Role.VIEWER),
-    (curate.import_best_bets, Role.EDITOR),
-    (analytics.analytics, Role.VIEWER),
-    (analytics.analytics_csv, Role.VIEWER),
-    (relaunch.relaunch, Role.VIEWER),
-    (relaunch.compare, Role.VIEWER),
-    (relaunch.clone, Role.ADMIN),
-    (relaunch.go_live, Role.ADMIN),
-    (relaunch.go_back, Role.ADMIN),
-    (install.search_box, Role.VIEWER),
-    (install.rotate_key, Role.ADMIN),
-]
 SHORTCUTS = ["preview", "curation", "analytics", "search_box"]
 UPLOAD_FIELDS = ["new_logo", "remove_logo"]
 
@@ -80,30 +62,41 @@ def folded(title: str, description: str, *fields: str) -> tuple[str, dict[str, A
 
 
 @admin.register(SearchSite)
-class SearchSiteAdmin(ScopedAdmin):
+class SearchSiteAdmin(TaskAdmin):
+    purpose = "A search site is one search box: what it finds, how it ranks and how it looks."
+    row_tasks = {
+        preview.preview: Role.VIEWER,
+        curate.curation: Role.VIEWER,
+        curate.export_best_bets: Role.VIEWER,
+        curate.import_best_bets: Role.EDITOR,
+        analytics.analytics: Role.VIEWER,
+        analytics.analytics_csv: Role.VIEWER,
+        relaunch.relaunch: Role.VIEWER,
+        relaunch.compare: Role.VIEWER,
+        relaunch.clone: Role.ADMIN,
+        relaunch.go_live: Role.ADMIN,
+        relaunch.go_back: Role.ADMIN,
+        install.search_box: Role.VIEWER,
+        install.rotate_key: Role.ADMIN,
+    }
     form = SiteForm
     inlines = [DomainInline, LinkInline]
     change_form_template = "admin/site/change_form.html"
-    list_display = ["name", "handle", "searches", "language", "is_active", "shortcuts"]
+    delete_confirmation_template = "admin/site/delete.html"
+    ordering = ["name", "id"]
+    list_display = ["site_name", "handle", "searches", "language", "is_active", "shortcuts"]
     list_filter = ["agency", "is_active"]
     search_fields = ["name", "handle"]
     actions = None  # a site is deleted from its own screen, which says what will go
 
-    def get_urls(self) -> list[URLPattern]:
-        return [self._url(task, role) for task, role in TASKS] + super().get_urls()
-
-    def _url(self, task: Task, role: Role) -> URLPattern:
-        def view(request: HttpRequest, object_id: str) -> HttpResponseBase:
-            return task(request, self.get_row(request, object_id, role))
-
-        return path(
-            f"<object_id>/{task.__name__.replace('_', '-')}/",
-            self.admin_site.admin_view(view),
-            name=f"tenants_searchsite_{task.__name__}",
-        )
+    def show(
+        self, request: HttpRequest, template: str, title: str, row: Any = None, **context: Any
+    ) -> Any:
+        return super().show(request, template, title, row, **site_context(row), **context)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet:
-        return super().get_queryset(request).defer("logo").prefetch_related("domains")
+        sites = super().get_queryset(request).defer("logo")
+        return sites.prefetch_related("domains", "sandbox")
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         uploads = UPLOAD_FIELDS[: 2 if obj and obj.logo else 1]
@@ -148,20 +141,18 @@ class SearchSiteAdmin(ScopedAdmin):
 
     def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kw: Any) -> Any:
         if context["original"]:
-            context |= site_context(request, context["original"])
+            context |= site_context(context["original"])
         return super().render_change_form(request, context, *args, **kw)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        _, counts, lacking, protected = super().get_deleted_objects(objs, request)
-        (site,) = objs
-        if searches := SiteDay.objects.filter(site=site).aggregate(all=Sum("searches"))["all"]:
+        named, counts, lacking, protected = super().get_deleted_objects(objs, request)
+        if searches := SiteDay.objects.filter(site__in=objs).aggregate(all=Sum("searches"))["all"]:
             counts["searches in its analytics"] = searches
-        effects = [
-            f"Search boxes and programs that use the handle “{site.handle}” stop working.",
-            "Its settings and analytics are lost for good. To keep them, make the site inactive.",
-            "Crawlers, crawled pages and your other sites stay.",
-        ]
-        return effects, counts, lacking, protected
+        return named, counts, lacking, protected
+
+    @admin.display(description="Name", ordering="name")
+    def site_name(self, site: SearchSite) -> str:
+        return f"{site.name} (sandbox)" if hasattr(site, "sandbox") else site.name
 
     @admin.display(description="Domains")
     def searches(self, site: SearchSite) -> str:
@@ -171,7 +162,7 @@ class SearchSiteAdmin(ScopedAdmin):
 
     @admin.display(description="Go to")
     def shortcuts(self, site: SearchSite) -> str:
-        links = ((site_url(site, task), TABS[task]) for task in SHORTCUTS)
+        links = ((admin_url(site, task), TABS[task]) for task in SHORTCUTS)
         return format_html_join(" · ", '<a href="{}">{}</a>', links)
 
     @admin.display(description="Logo")

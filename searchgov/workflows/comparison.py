@@ -13,7 +13,7 @@ from searchgov.public.rows import result_row
 from searchgov.workflows.checks import profile_of
 from tenants.addresses import url_key
 
-SHOWN = 5
+SHOWN = 10
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ranking.explain import Explanation, explain
+from ranking.explain import explain
 from ranking.request import SearchRequest
 from ranking.results import Results
+from searchgov.workflows.diagnosis import diagnose
 
-FULL_BAR = 1.2  # popularity can lift a factor past 1
 NOTICEABLE = 0.99  # of the first result's factor
 
 
@@ -46,7 +46,6 @@ FACTORS = {
 class Bar(NamedTuple):
     label: str
     percent: int
-    width: int  # percent of the chart
 
 
 def bars(factors: dict[str, float], best_text: float) -> list[Bar]:
@@ -55,23 +54,23 @@ def bars(factors: dict[str, float], best_text: float) -> list[Bar]:
         name: value / (best_text or value or 1) if name == "text" else value
         for name, value in factors.items()
     }
-    return [
-        Bar(FACTORS[name].label, round(100 * share), round(100 * min(share / FULL_BAR, 1)))
-        for name, share in shares.items()
-    ]
+    return [Bar(FACTORS[name].label, round(100 * share)) for name, share in shares.items()]
 
 
 @dataclass(frozen=True)
 class Standing:
-    explanation: Explanation
+    sentence: str
+    is_in_site: bool
     bars: list[Bar]
     advice: list[str]  # where it loses to the first result, the biggest loss first
 
 
 def standing(request: SearchRequest, results: Results, url: str, best_text: float) -> Standing:
     found = explain(replace(request, query=results.corrected or request.query), url)
+    if found.verdict == "not_in_site":
+        return Standing(diagnose(url, site=request.profile.site).sentence, False, [], [])
     first = results.hits[0].factors if results.hits else {}
     shares = {name: value / first[name] for name, value in found.factors.items() if first.get(name)}
     losses = sorted((share, name) for name, share in shares.items() if share < NOTICEABLE)
     advice = [FACTORS[name].advice for _, name in losses if found.verdict != "copy"]
-    return Standing(found, bars(found.factors, best_text), advice)
+    return Standing(found.message, True, bars(found.factors, best_text), advice)

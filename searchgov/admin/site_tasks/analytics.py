@@ -7,7 +7,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 
-from searchgov.admin.site_tasks.screen import screen, site_url
+from searchgov.admin.tasks import TaskAdmin, admin_url
 from searchgov.workflows.analytics import QUERY_LISTS, Report, Totals
 from searchgov.workflows.monthly_mail import readers
 from tenants.models import SearchSite
@@ -41,14 +41,14 @@ class RangeForm(forms.Form):
                 raise forms.ValidationError("Choose a range of at most two years.")
 
 
-def analytics(request: HttpRequest, site: SearchSite) -> HttpResponse:
+def analytics(screen: TaskAdmin, request: HttpRequest, site: SearchSite) -> HttpResponse:
     # An operator can look at any site, but only its agency's people are mailed.
     is_member = site.agency.memberships.filter(user=request.user.pk).exists()
     if is_member and (choice := request.POST.get("monthly_mail")):
         wanted = {"is_wanted": choice == "on"}
         site.monthly_mails.update_or_create(user=request.user, defaults=wanted)
         messages.success(request, "Your choice about the monthly mail was saved.")
-        return redirect(site_url(site, "analytics"))
+        return redirect(admin_url(site, "analytics"))
     form = RangeForm(request, site)
     context: dict[str, Any] = {"is_member": is_member, "gets_mail": request.user in readers(site)}
     if form.is_valid():
@@ -57,15 +57,15 @@ def analytics(request: HttpRequest, site: SearchSite) -> HttpResponse:
             "report": report,
             "charts": [_chart(report.periods, *chart) for chart in CHARTS],
             "query_lists": report.query_lists(QUERIES_LISTED),
-            "csv_url": site_url(site, "analytics_csv", **form.cleaned_data),
+            "csv_url": admin_url(site, "analytics_csv", **form.cleaned_data),
         }
-    return screen(request, site, "analytics", "Analytics", form=form, **context)
+    return screen.show(request, "site/analytics", "Analytics", site, form=form, **context)
 
 
-def analytics_csv(request: HttpRequest, site: SearchSite) -> HttpResponseBase:
+def analytics_csv(screen: TaskAdmin, request: HttpRequest, site: SearchSite) -> HttpResponseBase:
     form = RangeForm(request, site)
     if not form.is_valid():
-        return analytics(request, site)
+        return analytics(screen, request, site)
     report = Report(site, **form.cleaned_data)
     name = request.GET["list"] if request.GET.get("list") in QUERY_LISTS else "days"
     return csv_download(f"{site.handle}-{name}-{report.first}-{report.last}.csv", report.csv(name))

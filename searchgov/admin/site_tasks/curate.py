@@ -2,16 +2,15 @@
 
 from base64 import b64decode, b64encode
 from contextlib import suppress
-from typing import Any
 
 from django import forms
-from django.contrib import admin, messages
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
-from django.urls import reverse
 
 from ranking.models import BlockedSuggestion
-from searchgov.admin.site_tasks.screen import posted, screen
+from searchgov.admin.site_tasks.screen import posted
+from searchgov.admin.tasks import TaskAdmin, admin_url
 from searchgov.models import SavedCheck
 from searchgov.workflows.best_bets_csv import transfer
 from searchgov.workflows.best_bets_csv.cells import DateOrder
@@ -22,25 +21,21 @@ from tenants.spreadsheets import csv_download
 CURATED = [BestBet, Synonym, RoutedQuery, Collection, Alert, BlockedSuggestion, SavedCheck]
 
 
-def curation(request: HttpRequest, site: SearchSite) -> HttpResponse:
+def curation(screen: TaskAdmin, request: HttpRequest, site: SearchSite) -> HttpResponse:
     kinds = [
         {
             "name": model._meta.verbose_name_plural,
-            "purpose": admin.site.get_model_admin(model).purpose,  # type: ignore[attr-defined]
+            "purpose": screen.admin_site.get_model_admin(model).purpose,  # type: ignore[attr-defined]
             "count": model._default_manager.filter(site=site).count(),
-            "list_url": _url(model, "changelist", site__id__exact=site.pk),
-            "add_url": _url(model, "add", site=site.pk),
+            "list_url": admin_url(model, "changelist", site__id__exact=site.pk),
+            "add_url": admin_url(model, "add", site=site.pk),
         }
         for model in CURATED
     ]
-    return screen(request, site, "curation", "Curation", kinds=kinds)
+    return screen.show(request, "site/curation", "Curation", site, kinds=kinds)
 
 
-def _url(model: Any, view: str, **query: Any) -> str:
-    return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_{view}", query=query)
-
-
-def export_best_bets(request: HttpRequest, site: SearchSite) -> HttpResponseBase:
+def export_best_bets(screen: TaskAdmin, request: HttpRequest, site: SearchSite) -> HttpResponseBase:
     return csv_download(f"{site.handle}-best-bets.csv", transfer.export_lines(site))
 
 
@@ -70,7 +65,7 @@ class ImportForm(forms.Form):
         self.cleaned_data["previewed"] = b64encode(data, altchars=b"-_").decode()
 
 
-def import_best_bets(request: HttpRequest, site: SearchSite) -> HttpResponse:
+def import_best_bets(screen: TaskAdmin, request: HttpRequest, site: SearchSite) -> HttpResponse:
     form, plan = ImportForm(posted(request), request.FILES or None), None
     if form.is_valid():
         text, order = form.cleaned_data["text"], form.cleaned_data["order"] or None
@@ -78,8 +73,10 @@ def import_best_bets(request: HttpRequest, site: SearchSite) -> HttpResponse:
             if "confirm" in request.POST:
                 done = transfer.import_best_bets(site, text, request.user, order)
                 messages.success(request, f"The best bets were imported: {done.summary}.")
-                return redirect(_url(BestBet, "changelist", site__id__exact=site.pk))
+                return redirect(admin_url(BestBet, "changelist", site__id__exact=site.pk))
             plan = transfer.plan_import(site, text, order)
         except forms.ValidationError as error:
             form.add_error(None, error)
-    return screen(request, site, "import_best_bets", "Import best bets", form=form, plan=plan)
+    return screen.show(
+        request, "site/import_best_bets", "Import best bets", site, form=form, plan=plan
+    )

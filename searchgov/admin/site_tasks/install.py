@@ -5,7 +5,8 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from searchgov.admin.site_tasks.screen import posted, screen, site_url
+from searchgov.admin.site_tasks.screen import posted
+from searchgov.admin.tasks import TaskAdmin, admin_url
 from searchgov.public.search_box import search_box_html
 from tenants.models import AuditEntry, SearchSite
 from tenants.models.site import new_access_key
@@ -24,16 +25,16 @@ class KeyForm(forms.Form):
     )
 
 
-def search_box(request: HttpRequest, site: SearchSite) -> HttpResponse:
-    return screen(request, site, "search_box", "Search box", html=search_box_html(site))
+def search_box(screen: TaskAdmin, request: HttpRequest, site: SearchSite) -> HttpResponse:
+    return screen.show(request, "site/search_box", "Search box", site, html=search_box_html(site))
 
 
-def rotate_key(request: HttpRequest, site: SearchSite) -> HttpResponse:
+def rotate_key(screen: TaskAdmin, request: HttpRequest, site: SearchSite) -> HttpResponse:
     form = KeyForm(posted(request))
     if not form.is_valid():
-        return screen(request, site, "rotate_key", "Replace the access key", form=form)
+        return screen.show(request, "site/rotate_key", "Replace the access key", site, form=form)
     site.access_key = form.cleaned_data["key"] or new_access_key()
     site.save(update_fields=["access_key"])
     AuditEntry.record(request.user, site, "Replaced the access key.")
     messages.success(request, "The access key was replaced. The old one no longer works.")
-    return redirect(site_url(site, "search_box"))
+    return redirect(admin_url(site, "search_box"))

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 
 from ranking.best_bets import route_for
 from ranking.request import MAX_QUERY_CHARACTERS, SearchRequest
-from searchgov.admin.site_tasks.screen import screen
+from searchgov.admin.tasks import TaskAdmin
 from searchgov.public.answers import answer
 from searchgov.public.rows import bet_row, result_row
 from searchgov.workflows.checks import profile_of
@@ -41,10 +41,10 @@ class PreviewForm(QueryForm):
         return url and clean_url(url)
 
 
-def preview(request: HttpRequest, site: SearchSite) -> HttpResponse:
+def preview(screen: TaskAdmin, request: HttpRequest, site: SearchSite) -> HttpResponse:
     form = PreviewForm(request.GET)
     context = _results(site, **form.cleaned_data) if form.is_valid() else {}
-    return screen(request, site, "preview", "Preview", form=form, **context)
+    return screen.show(request, "site/preview", "Preview", site, form=form, **context)
 
 
 def _results(site: SearchSite, query: str, url: str) -> dict[str, Any]:

@@ -9,7 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from searchgov.admin.site_tasks.preview import QueryForm
-from searchgov.admin.site_tasks.screen import posted, screen, site_url
+from searchgov.admin.site_tasks.screen import posted
+from searchgov.admin.tasks import TaskAdmin, admin_url
 from searchgov.models import Sandbox
 from searchgov.workflows import relaunch as workflow
 from searchgov.workflows.analytics import Report
@@ -44,31 +45,31 @@ class CloneForm(forms.ModelForm):
             del self.fields["staging"]
 
 
-def relaunch(request: HttpRequest, site: SearchSite) -> HttpResponse:
-    return screen(
+def relaunch(screen: TaskAdmin, request: HttpRequest, site: SearchSite) -> HttpResponse:
+    return screen.show(
         request,
-        site,
-        "relaunch",
+        "site/relaunch",
         "Sandbox",
+        site,
         sandboxes=site.sandboxes.select_related("site"),
         earlier=site.earlier_settings.first(),
     )
 
 
-def clone(request: HttpRequest, site: SearchSite) -> HttpResponse:
+def clone(screen: TaskAdmin, request: HttpRequest, site: SearchSite) -> HttpResponse:
     form = CloneForm(posted(request), site)
     if not form.is_valid():
-        return screen(request, site, "clone", "Make a sandbox", form=form)
+        return screen.show(request, "site/clone", "Make a sandbox", site, form=form)
     chosen = form.cleaned_data
     copy = workflow.clone(site, chosen["handle"], request.user, chosen.get("staging", ()))
     messages.success(request, "The sandbox is ready. Changes here do not touch the live site.")
-    return redirect(site_url(copy, "change"))
+    return redirect(admin_url(copy, "change"))
 
 
-def compare(request: HttpRequest, site: SearchSite) -> HttpResponse:
+def compare(screen: TaskAdmin, request: HttpRequest, site: SearchSite) -> HttpResponse:
     """`site` is the sandbox."""
     if not (sandbox := Sandbox.objects.filter(site=site).first()):
-        return redirect(site_url(site, "relaunch"))
+        return redirect(admin_url(site, "relaunch"))
     form = QueryForm(request.GET)
     if form.is_valid() and form.cleaned_data["query"]:
         queries = [form.cleaned_data["query"]]
@@ -81,36 +82,38 @@ def compare(request: HttpRequest, site: SearchSite) -> HttpResponse:
     pairs = side_by_side(sandbox, queries)
     changed = sum(not pair.is_same for pair in pairs)
     title = "Compare with the live site"
-    return screen(request, site, "compare", title, form=form, pairs=pairs, changed=changed)
+    return screen.show(
+        request, "site/compare", title, site, form=form, pairs=pairs, changed=changed
+    )
 
 
-def go_live(request: HttpRequest, site: SearchSite) -> HttpResponse:
+def go_live(screen: TaskAdmin, request: HttpRequest, site: SearchSite) -> HttpResponse:
     """`site` is the sandbox."""
     if not (sandbox := Sandbox.objects.filter(site=site).first()):
-        return redirect(site_url(site, "relaunch"))
+        return redirect(admin_url(site, "relaunch"))
     refusal = workflow.refusal_to_go_live(sandbox)
     if "confirm" in request.POST and not refusal:
         workflow.go_live(sandbox, request.user)
         messages.success(request, "The sandbox's settings are live. You can go back below.")
-        return redirect(site_url(sandbox.live, "relaunch"))
-    return screen(
+        return redirect(admin_url(sandbox.live, "relaunch"))
+    return screen.show(
         request,
-        site,
-        "go_live",
+        "site/go_live",
         "Go live",
+        site,
         refusal=refusal,
         leftovers=workflow.staging_leftovers(site),
         changes=list(differences(settings_of(sandbox.live), workflow.settings_to_go_live(sandbox))),
     )
 
 
-def go_back(request: HttpRequest, site: SearchSite) -> HttpResponse:
+def go_back(screen: TaskAdmin, request: HttpRequest, site: SearchSite) -> HttpResponse:
     earlier = site.earlier_settings.first()
     # Naming the version keeps a second click from undoing the first.
     if earlier and request.POST.get("version") == str(earlier.pk):
         workflow.go_back(site, request.user)
         messages.success(request, "The site has its earlier settings again.")
     if not earlier or request.method == "POST":
-        return redirect(site_url(site, "relaunch"))
+        return redirect(admin_url(site, "relaunch"))
     changes = list(differences(settings_of(site), earlier.settings))
-    return screen(request, site, "go_back", "Go back", earlier=earlier, changes=changes)
+    return screen.show(request, "site/go_back", "Go back", site, earlier=earlier, changes=changes)

@@ -2,14 +2,10 @@
 
 from typing import Any
 
-from django.contrib import admin
 from django.http import HttpRequest
-from django.template.response import TemplateResponse
-from django.urls import reverse
 
-from searchgov.models import Sandbox
-from tenants.access import may
-from tenants.models import Role, SearchSite
+from searchgov.admin.tasks import admin_url
+from tenants.models import SearchSite
 
 TABS = {
     "change": "Settings",
@@ -21,26 +17,12 @@ TABS = {
 }
 
 
-def site_url(site: SearchSite, task: str, **query: Any) -> str:
-    return reverse(f"admin:tenants_searchsite_{task}", args=[site.pk], query=query)
-
-
-def site_context(request: HttpRequest, site: SearchSite) -> dict[str, Any]:
+def site_context(site: SearchSite) -> dict[str, Any]:
     return {
-        "search_site": site,
-        "sandbox": Sandbox.objects.filter(site=site).select_related("live").first(),
-        "tabs": [(label, site_url(site, task)) for task, label in TABS.items()],
-        "may_curate": may(request.user, Role.EDITOR, site),
-        "may_manage": may(request.user, Role.ADMIN, site),
+        "subtitle": str(site),
+        "sandbox": getattr(site, "sandbox", None),
+        "tabs": [(label, admin_url(site, task)) for task, label in TABS.items()],
     }
-
-
-def screen(
-    request: HttpRequest, site: SearchSite, template: str, title: str, **context: Any
-) -> TemplateResponse:
-    shared = admin.site.each_context(request) | site_context(request, site)
-    context |= {"title": title, "subtitle": str(site), "opts": site._meta}
-    return TemplateResponse(request, f"admin/site/{template}.html", shared | context)
 
 
 def posted(request: HttpRequest) -> Any:

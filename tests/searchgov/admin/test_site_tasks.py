@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from ranking.models import QueryDay, SiteDay
-from searchgov.admin.site_tasks.screen import site_url
+from searchgov.admin.tasks import admin_url
 from searchgov.workflows.relaunch import clone, go_live
 from tenants.models import Alert, Role, SearchSite
 from tests.support import build
@@ -48,33 +48,45 @@ def curate(site):
 
 
 def test_the_preview_says_why_a_page_is_not_higher_and_logs_nothing(client, busy):
-    response = client.get(site_url(busy, "preview", query="fees", url=OLD))
+    response = client.get(admin_url(busy, "preview", query="fees", url=OLD))
     assert "It is result 2." in text_of(response)
     assert "web pages are preferred" in text_of(response)
     assert "&lt;script&gt;" in response.text
     assert SiteDay.objects.get().searches == 10
 
 
+def test_the_preview_says_why_a_page_is_not_on_the_site_at_all(client, busy):
+    busy.domains.create(prefix=OLD, is_excluded=True)
+    response = client.get(admin_url(busy, "preview", query="fees", url=OLD))
+    assert "Domain" in response.context["standing"].sentence
+
+
+def test_an_alerts_times_are_in_the_agencys_zone(client, site):
+    submit(client, admin_url(Alert, "add"), title="T", text="T", ends_at="2027-01-05T09:30")
+    assert Alert.objects.get().ends_at.isoformat() == "2027-01-05T14:30:00+00:00"
+    assert "2027-01-05T09:30" in client.get(admin_url(Alert.objects.get(), "change")).text
+
+
 def test_an_import_is_previewed_and_then_confirmed(client, site):
-    url = site_url(site, "import_best_bets")
+    url = admin_url(site, "import_best_bets")
     unclear = client.post(url, {"file": SimpleUploadedFile("bets.csv", CSV)})
     assert "Row 2: StartDate: “01/02/2027” could be" in text_of(unclear)
     again = {"previewed": unclear.context["form"].cleaned_data["previewed"], "order": "day"}
     assert "From Feb. 1, 2027" in text_of(client.post(url, again))
     assert not site.best_bets.exists()
     client.post(url, again | {"confirm": "Import"})
-    assert b"Pay now" in client.get(site_url(site, "export_best_bets")).getvalue()
+    assert b"Pay now" in client.get(admin_url(site, "export_best_bets")).getvalue()
 
 
 def test_a_search_in_analytics_is_one_click_from_a_best_bet(client, busy):
-    response = client.get(site_url(busy, "analytics"))
+    response = client.get(admin_url(busy, "analytics"))
     assert "Click-through40%" in text_of(response)
     link = f"/bestbet/add/?site={busy.pk}&amp;keywords=%3Dni%C3%B1o%20%26%20co"
     assert link in response.text
 
 
 def test_the_export_keeps_a_search_from_running_as_a_formula(client, busy):
-    exported = client.get(site_url(busy, "analytics_csv", list="no-results")).getvalue()
+    exported = client.get(admin_url(busy, "analytics_csv", list="no-results")).getvalue()
     assert exported.decode("utf-8-sig").splitlines()[1:] == ["'=niño & co,2,2,0,0"]
 
 
@@ -88,32 +100,32 @@ def test_the_export_keeps_a_search_from_running_as_a_formula(client, busy):
     ],
 )
 def test_a_range_with_nothing_to_show_says_why(client, site, first, last, said):
-    assert said in text_of(client.get(site_url(site, "analytics", first=first, last=last)))
+    assert said in text_of(client.get(admin_url(site, "analytics", first=first, last=last)))
 
 
 def test_the_monthly_mail_can_be_stopped(client, site):
-    submit(client, site_url(site, "analytics"))
-    assert "You do not get a summary" in text_of(client.get(site_url(site, "analytics")))
+    submit(client, admin_url(site, "analytics"))
+    assert "You do not get a summary" in text_of(client.get(admin_url(site, "analytics")))
 
 
 def test_a_relaunch_from_clone_to_going_back(client, busy):
-    submit(client, site_url(busy, "clone"))
+    submit(client, admin_url(busy, "clone"))
     copy = SearchSite.objects.get(handle="parks-sandbox")
     copy.domains.create(prefix=OLD, is_excluded=True)
-    assert "differ for 1 of 2" in text_of(client.get(site_url(copy, "compare")))
-    assert "old.pdf (left out)" in text_of(client.get(site_url(copy, "go_live")))
-    submit(client, site_url(copy, "go_live"), confirm="Go")
+    assert "differ for 1 of 2" in text_of(client.get(admin_url(copy, "compare")))
+    assert "old.pdf (left out)" in text_of(client.get(admin_url(copy, "go_live")))
+    submit(client, admin_url(copy, "go_live"), confirm="Go")
     assert busy.domains.count() == 2
     version = {"version": busy.earlier_settings.get().pk}
     for _double_click in range(2):
-        client.post(site_url(busy, "go_back"), version)
+        client.post(admin_url(busy, "go_back"), version)
     assert busy.domains.count() == 1
 
 
 @pytest.mark.parametrize("task", ["clone", "go_live", "go_back"])
 def test_relaunching_is_for_admins(client, agency, site, task):
     client.force_login(build.member(agency, Role.EDITOR))
-    assert client.get(site_url(clone(site, "trial", "tester"), task)).status_code == 404
+    assert client.get(admin_url(clone(site, "trial", "tester"), task)).status_code == 404
 
 
 def test_a_check_runs_as_it_is_saved(client, busy, owner):
@@ -147,10 +159,10 @@ def test_screens_that_are_full_of_results_pass_axe(client, busy, live_server, ta
     session = client.cookies["sessionid"].value
     tab.context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
     for path in [
-        site_url(busy, "preview", query="fees", url=OLD),
-        *(site_url(busy, task) for task in ["analytics", "go_back"]),
-        site_url(copy, "compare"),
-        site_url(busy, "import_best_bets"),
+        admin_url(busy, "preview", query="fees", url=OLD),
+        *(admin_url(busy, task) for task in ["analytics", "go_back"]),
+        admin_url(copy, "compare"),
+        admin_url(busy, "import_best_bets"),
     ]:
         assert tab.goto(live_server.url + path).ok
         assert_accessible(tab)
