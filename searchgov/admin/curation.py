@@ -16,7 +16,7 @@ class SiteRowAdmin(ScopedAdmin):
 
     purpose = ""
     change_form_template = "admin/site/row_form.html"
-    list_filter: Any = ["site"]
+    list_filter = ["site"]
     list_select_related = ["site__agency"]
     formfield_overrides = {
         models.TextField: {"widget": forms.Textarea({"rows": 4, "class": "vLargeTextField"})},

@@ -110,7 +110,8 @@ def staging_leftovers(site: SearchSite) -> list[str]:
     pointers = [
         *((row, row.prefix) for row in site.domains.filter(is_excluded=False)),
         *((row, line) for row in site.collections.all() for line in lines(row.prefixes)),
-        *((row, row.url) for row in [*site.best_bets.all(), *site.routed_queries.all()]),
+        *((row, row.url) for row in site.best_bets.all()),
+        *((row, row.url) for row in site.routed_queries.all()),
         *((row, row.url) for row in site.links.all()),
     ]
     return [

@@ -28,7 +28,7 @@ def _children(model: type[Model]) -> dict[str, Any]:
     """The relations by which settings hang from this model's rows, unnamed ones included."""
     links: Any = model._meta.get_fields(include_hidden=True)
     return {
-        link.related_model._meta.model_name: link
+        str(link.related_model._meta.model_name): link
         for link in links
         if isinstance(link, ManyToOneRel) and issubclass(link.related_model, Setting)
     }
@@ -90,7 +90,7 @@ def differences(before: Settings, after: Settings) -> Iterator[Difference]:
     for field in [*_fields(SearchSite), *SearchSite._meta.many_to_many]:
         if field.name in both:
             shown = (_shown(field, side[field.name]) for side in (before, after))
-            yield Difference(field.verbose_name, *shown)
+            yield Difference(str(field.verbose_name), *shown)
     for name, link in _children(SearchSite).items():
         if name in both:
             old, new = before[name], after[name]

@@ -46,7 +46,7 @@ def analytics(screen: TaskAdmin, request: HttpRequest, site: SearchSite) -> Http
     is_member = site.agency.memberships.filter(user=request.user.pk).exists()
     if is_member and (choice := request.POST.get("monthly_mail")):
         wanted = {"is_wanted": choice == "on"}
-        site.monthly_mails.update_or_create(user=request.user, defaults=wanted)
+        site.monthly_mails.update_or_create(user_id=request.user.pk, defaults=wanted)
         messages.success(request, "Your choice about the monthly mail was saved.")
         return redirect(admin_url(site, "analytics"))
     form = RangeForm(request, site)

@@ -18,7 +18,15 @@ from searchgov.workflows.best_bets_csv.table import MAX_FILE_BYTES, decode
 from tenants.models import Alert, BestBet, Collection, RoutedQuery, SearchSite, Synonym
 from tenants.spreadsheets import csv_download
 
-CURATED = [BestBet, Synonym, RoutedQuery, Collection, Alert, BlockedSuggestion, SavedCheck]
+CURATED: list[Any] = [
+    BestBet,
+    Synonym,
+    RoutedQuery,
+    Collection,
+    Alert,
+    BlockedSuggestion,
+    SavedCheck,
+]
 
 
 def curation(screen: TaskAdmin, request: HttpRequest, site: SearchSite) -> HttpResponse:
@@ -26,7 +34,7 @@ def curation(screen: TaskAdmin, request: HttpRequest, site: SearchSite) -> HttpR
         {
             "name": model._meta.verbose_name_plural,
             "purpose": screen.admin_site.get_model_admin(model).purpose,  # type: ignore[attr-defined]
-            "count": model._default_manager.filter(site=site).count(),
+            "count": model.objects.filter(site=site).count(),
             "list_url": admin_url(model, "changelist", site__id__exact=site.pk),
             "add_url": admin_url(model, "add", site=site.pk),
         }

@@ -23,7 +23,7 @@ QUERIES_COMPARED = 20
 
 
 class CloneForm(forms.ModelForm):
-    staging = forms.ModelMultipleChoiceField(
+    staging: forms.Field = forms.ModelMultipleChoiceField(
         None,
         required=False,
         label="Also search these staging hosts",
