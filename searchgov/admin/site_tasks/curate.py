@@ -2,6 +2,7 @@
 
 from base64 import b64decode, b64encode
 from contextlib import suppress
+from typing import Any
 
 from django import forms
 from django.contrib import messages
