@@ -131,7 +131,7 @@ def content_facts(content: Any, agency: Agency) -> dict[str, Any]:
         "Title": content.title,
         "Description": content.description,
         "Keywords": ", ".join(content.keywords),
-        "Language": _language(content.language),
+        "Language": language_name(content.language),
         "File type": content.file_type.upper(),
         "Published": _when(content.published, agency),
         "Updated": _when(content.updated, agency),
@@ -190,8 +190,8 @@ def _not_for_site(page: Page, content: Content, profile: Profile) -> Answer:
     site = profile.site
     if site and content.language != site.language:
         return "other_language", (
-            f"It is in {_language(content.language)}, and {site} finds only pages in "
-            f"{_language(site.language)}."
+            f"It is in {language_name(content.language)}, and {site} finds only pages in "
+            f"{language_name(site.language)}."
         )
     if page.user_segment:
         return "restricted", "It is a record for one user segment, which the public cannot find."
@@ -273,5 +273,5 @@ def _when(moment: datetime | None, agency: Agency) -> str:
     return f"{moment.astimezone(agency.zone):%d %b %Y %H:%M %Z}" if moment else ""
 
 
-def _language(code: str) -> str:
+def language_name(code: str) -> str:
     return str(dict(language_choices()).get(code, code))

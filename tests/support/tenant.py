@@ -11,7 +11,7 @@ from model_bakery import baker
 from indexing import store
 from indexing.extract.extracted import Extracted
 from indexing.index.writer import send_changes
-from indexing.models import Content, Page
+from indexing.models import Content, Crawler, Page, Visit
 from tenants.models import Agency, Membership, Owned, Role, Synonym, User
 
 OWNED = [model for model in apps.get_models() if issubclass(model, Owned)]
@@ -62,7 +62,10 @@ class Tenant:
             Membership: {"role": Role.ADMIN},
             Synonym: {"words": f"{self.mark}, other"},
             # Unmarked, so that a screen may repeat it to someone who asks about it.
-            Page: {"status": "indexed", **store.address_fields(f"{self.home}/{next(IDS)}")},
+            Page: {"status": "indexed", "reason": ""}
+            | store.address_fields(f"{self.home}/{next(IDS)}"),
+            Visit: {"outcome": "failed", "reason": "timeout"},
+            Crawler: {"keep_selector": "", "drop_selector": "", "allowed_prefixes": ""},
         }.get(model, {})
 
     def _value(self, field):

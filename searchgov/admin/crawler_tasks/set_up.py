@@ -6,22 +6,26 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from indexing.crawl import control
 from indexing.crawl.progress import progress
+from indexing.crawl.rules import Rules
 from indexing.discover.survey import Survey, look_at
-from indexing.models import Crawl, Crawler, Page
+from indexing.models import Content, Crawl, Crawler, Page
 from indexing.verify.coverage import refuse_public_suffix
 from ranking.profile import site_profile
 from ranking.request import MAX_QUERY_CHARACTERS, SearchRequest
-from ranking.results import MARK_END, MARK_START
 from ranking.search import search
 from searchgov.admin.site_tasks.screen import posted
 from searchgov.admin.tasks import TaskAdmin, admin_url
+from searchgov.public.rows import unmarked
 from searchgov.public.search_box import search_box_html
+from searchgov.workflows.diagnosis import language_name
 from searchgov.workflows.set_up import DEFAULT_SOURCE, add_site
+from tenants.access import visible
 from tenants.addresses import address_of, clean_url
 from tenants.models import Agency, Role, SearchSite, Source, Type, User
 from tenants.scoped_forms import scope_choices
@@ -35,7 +39,6 @@ STEPS = {
     "finish": "Preview and search box",
 }
 PREVIEW_RESULTS = 5
-UNMARKED = str.maketrans("", "", MARK_START + MARK_END)
 
 
 class AddressField(forms.CharField):
@@ -68,10 +71,11 @@ class ConfirmForm(forms.ModelForm):
     home = AddressField(label="Home page", help_text="We search everything under this address.")
     follow_links = forms.BooleanField(
         label="Also find pages by following links",
+        label_suffix="",
         required=False,
         help_text="Choose this if your sitemaps leave out pages or documents.",
     )
-    has_right = forms.BooleanField(label="I have the right to crawl this website")
+    has_right = forms.BooleanField(label="I have the right to crawl this website", label_suffix="")
     field_order = ["home", "follow_links", "agency", "name", "handle", "language", "has_right"]
 
     class Meta:
@@ -108,10 +112,12 @@ def start(screen: TaskAdmin, request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return _step(screen, request, "address", form=form)
     found = form.survey()
+    crawlers = visible(Crawler.objects.prefetch_related("websites"), request.user)
+    known = [crawler for crawler in crawlers if Rules(crawler).covers(found.home)]
     host = address_of(found.home).host.removeprefix("www.")
     initial = {"home": found.home, "follow_links": not found.sitemaps}
     initial |= {"name": host, "handle": _free_handle(host)}
-    return _confirm(screen, request, ConfirmForm(initial=initial), found=found)
+    return _confirm(screen, request, ConfirmForm(initial=initial), found=found, known=known)
 
 
 def _confirm(screen: TaskAdmin, request: HttpRequest, form: ConfirmForm, **context: Any) -> Any:
@@ -148,7 +154,11 @@ def set_up(screen: TaskAdmin, request: HttpRequest, crawler: Crawler) -> HttpRes
             screen, request, "crawl", crawler, crawl=crawl, progress=progress(crawl), shown_on=site
         )
     query = request.GET.get("query", "")[:MAX_QUERY_CHARACTERS]
-    context = {"crawl": crawl, "shown_on": site, "query": query, "html": search_box_html(site)}
+    context: dict[str, Any] = {"crawl": crawl, "shown_on": site, "query": query}
+    context["html"] = search_box_html(site)
+    pages = Content.objects.filter(page__crawler=crawler).exclude(language=site.language)
+    counts = pages.values_list("language").annotate(count=Count("pk")).order_by("-count")
+    context["left_out"] = [(code, language_name(code), count) for code, count in counts[:3]]
     return _step(screen, request, "finish", crawler, hits=_preview(site, query), **context)
 
 
@@ -179,7 +189,7 @@ def _preview(site: SearchSite, query: str) -> list[list[str]]:
     profile = site_profile(site.handle)
     assert profile
     hits = search(SearchRequest(profile, query, limit=PREVIEW_RESULTS)).hits
-    return [[text.translate(UNMARKED) for text in (h.title, h.url, h.snippet)] for h in hits]
+    return [[unmarked(hit.title), hit.url, unmarked(hit.snippet)] for hit in hits]
 
 
 def _step(

@@ -30,7 +30,9 @@ class UrlListForm(forms.Form):
         help_text=f"Plain text or CSV, with up to {control.MAX_LISTED_URLS:,} addresses "
         f"and {MAX_FILE_BYTES // 2**20} MB.",
     )
-    skip_problems = forms.BooleanField(label="Skip lines that cannot be used", required=False)
+    skip_problems = forms.BooleanField(
+        label="Skip lines that cannot be used", label_suffix="", required=False
+    )
 
     def __init__(self, crawler: Crawler, *args: Any) -> None:
         super().__init__(*args)
@@ -68,7 +70,7 @@ class UrlListForm(forms.Form):
             shown = self.problems[:MAX_SHOWN_PROBLEMS] + [f"And {more:,} more."] * (more > 0)
             raise forms.ValidationError([heading, *shown])
         if not self.urls:
-            raise forms.ValidationError("Paste an address, or choose a file that lists some.")
+            raise forms.ValidationError("The list is empty. Paste addresses, or choose a file.")
 
 
 def add_addresses(screen: TaskAdmin, request: HttpRequest, crawler: Crawler) -> HttpResponse:
