@@ -3,15 +3,15 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.utils import timezone
 
+from searchgov.admin.tasks import TaskAdmin
 from tenants.models import ApiKey, AuditEntry, Role
-from tenants.scoped_admin import ScopedAdmin
 
 
 @admin.register(ApiKey)
-class ApiKeyAdmin(ScopedAdmin):
+class ApiKeyAdmin(TaskAdmin):
+    purpose = "A key lets a program push records, search them and manage best bets."
     edit_role = Role.ADMIN
     list_display = ["name", "ending", "agency", "can_write", "source", "last_used_at", "revoked_at"]
     list_select_related = ["agency", "source"]
@@ -32,9 +32,7 @@ class ApiKeyAdmin(ScopedAdmin):
 
     def response_add(self, request: HttpRequest, obj: Any, *args: Any) -> HttpResponse:
         # A page of its own, because a message would put the key in a cookie or the session.
-        context = {"title": "Copy your new key", "opts": self.opts, "key": obj}
-        context |= self.admin_site.each_context(request)
-        return render(request, "admin/federated/new_key.html", context)
+        return self.show(request, "federated/new_key", "Copy your new key", key=obj)
 
     @admin.action(description="Revoke selected keys")
     def revoke(self, request: HttpRequest, keys: QuerySet[ApiKey]) -> None:

@@ -7,12 +7,11 @@ from django.contrib import admin
 from django.core.exceptions import ValidationError
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 
 from indexing.records import labels
 from indexing.records.writing import taking_turns
+from searchgov.admin.tasks import TaskAdmin
 from tenants.models import AuditEntry, Role, Source, Type
-from tenants.scoped_admin import ScopedAdmin
 
 
 class MergeForm(forms.Form):
@@ -25,7 +24,7 @@ class MergeForm(forms.Form):
         self.fields["keep"].queryset = chosen  # type: ignore[attr-defined]
 
 
-class LabelAdmin(ScopedAdmin):
+class LabelAdmin(TaskAdmin):
     edit_role = Role.ADMIN
     list_display = ["name", "agency", "ulid", "crawlers", "records"]
     list_select_related = ["agency"]
@@ -82,14 +81,16 @@ class LabelAdmin(ScopedAdmin):
                 AuditEntry.record(request.user, kept, f"Merged {names}.")
                 self.message_user(request, f"Merged {names} into “{kept}”.")
                 return None
-        context = {"title": f"Merge {self.opts.verbose_name_plural}", "opts": self.opts}
-        context |= {"form": form, "chosen": chosen, **self.admin_site.each_context(request)}
-        return render(request, "admin/federated/merge.html", context)
+        title = f"Merge {self.opts.verbose_name_plural}"
+        return self.show(request, "federated/merge", title, form=form, chosen=chosen)
 
 
-admin.site.register(Source, LabelAdmin)
+@admin.register(Source)
+class SourceAdmin(LabelAdmin):
+    purpose = "Where pages and records come from. Visitors can filter by it."
 
 
 @admin.register(Type)
 class TypeAdmin(LabelAdmin):
+    purpose = "What kind of content pages and records are. Visitors can filter by it."
     list_display = [*LabelAdmin.list_display, "stands_for"]

@@ -1,6 +1,5 @@
 """One result list over an agency's crawled pages and records."""
 
-import re
 from html import escape
 from typing import Any
 
@@ -17,6 +16,7 @@ from searchgov.federated import paging
 from searchgov.federated.base import Endpoint
 from searchgov.federated.resource import REFUSALS
 from searchgov.federated.search_fields import SearchParameters, UnifiedReplySerializer
+from searchgov.public.rows import unmarked
 from tenants.languages import main_language
 from tenants.models import Source, Type
 
@@ -24,7 +24,6 @@ DEFAULT_PAGE_SIZE = 10
 MAX_PAGE_SIZE = 50
 # Our content has no category, section or topic, so nothing that these narrow is left.
 NARROWS = {"category_ids": "ARTICLE", "section_ids": "ARTICLE", "topic_ids": "POST"}
-MARKS = re.compile(f"[{MARK_START}{MARK_END}]")
 
 
 class UnifiedSearch(Endpoint):
@@ -96,11 +95,11 @@ def _result(hit: Hit, sources: Any, types: Any, changed_at: Any) -> dict[str, An
     # A portal site also finds other agencies' public pages, whose labels are theirs.
     kind = types.get(hit.type_id)
     return {
-        "title": MARKS.sub("", hit.title),
+        "title": unmarked(hit.title),
         "type": kind.stands_for if kind else Type.StandsFor.EXTERNAL_RECORD,
         "url": hit.url,
         "updated_at": hit.updated or changed_at.get(hit.page_id) or hit.published,
-        "snippet": MARKS.sub("", hit.snippet),
+        "snippet": unmarked(hit.snippet),
         "snippet_html": escape(hit.snippet).replace(MARK_START, "<em>").replace(MARK_END, "</em>"),
         "source": sources.get(hit.source_id),
         "external_type": kind,

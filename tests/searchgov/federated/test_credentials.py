@@ -70,7 +70,8 @@ def test_revoking_a_key_ends_its_tokens(job):
 
 def test_each_key_has_a_rate_limit_of_its_own(job, rival, monkeypatch):
     monkeypatch.setattr(KeyThrottle, "per_minute", 1)
-    monkeypatch.setattr(time, "time", lambda now=time.time(): now)
+    now = time.time()
+    monkeypatch.setattr(time, "time", lambda: now)
     allowed, refused, other = (one.call("GET", "records") for one in (job, job, rival))
     assert (allowed.status_code, refusal(refused)[0], other.status_code) == (200, 429, 200)
     assert 0 < int(refused["Retry-After"]) <= 60

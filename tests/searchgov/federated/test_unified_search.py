@@ -99,6 +99,12 @@ def test_a_limited_key_finds_and_counts_only_its_source(agency, job, help_center
     assert limited.titles("kayak", "site=parks") == []
 
 
+def test_spelling_is_corrected_but_not_from_what_a_limited_key_cannot_see(agency, job):
+    job.bulk([job.record(name, title=f"Quarantine {name}") for name in "abc"])
+    assert job.search("quarantime")["corrected_query"] == "quarantine"
+    assert "quarantine" not in str(Job(agency, "Blog", limited=True).search("quarantime"))
+
+
 def test_a_segmented_record_needs_its_segment_named(job):
     job.push("open", body="kayak", user_segment_id="-1")
     job.push("staff", body="kayak", user_segment_id="7")
@@ -130,6 +136,7 @@ def test_a_segmented_record_never_reaches_the_public(client, job, site):
         assert "lessons" in client.get(path, asked | {"query": "kayak"}).text
         for query in ("kayak", "quarantime"):
             assert "quarantine" not in client.get(path, asked | {"query": query}).text
+    assert client.get("/sayt", {"name": "parks", "q": "kayak"}).json() == ["kayak lessons"]
     web = client.get("/api/v2/search/i14y", asked | {"query": "kayak"}).json()["web"]
     assert {"source": [{"agg_key": "Catalogue", "doc_count": 1}]} in web["aggregations"]
 
