@@ -103,17 +103,24 @@ class Listing:
         self.results[1:] = added + kept
 
     def _search(self) -> None:
-        # Filters pick from the unfiltered head, so that a facet's count is what choosing it gives.
+        # Filters pick from the unfiltered list, so that a facet's count is what choosing it gives.
         # But few pages hold all of a question's words, so there the tail cannot make up the loss.
         narrowing = self.filters.narrowing
-        within_filters = self.query.is_question and not self.request.facets
-        found = self._add_head(narrowing if within_filters else "")
-        if narrowing and not within_filters and not self.results:
-            found = self._add_head(narrowing)
+        filter_first = self.query.is_question and not self.request.facets
+        found = self._find_head(narrowing if filter_first else "")
+        self._add(self.head.pages)
         if found.has_more and not self._estimate_tail(found):
             self._add_tail()
+        if narrowing and not filter_first and (found.has_more or not self.results):
+            self._find_head(narrowing)  # The best that pass may have been in the tail, or absent.
+            if not self.results:
+                self._add(self.head.pages)
+            self.results.sort(key=self.score_of, reverse=True)
 
-    def _add_head(self, narrowing: str) -> Found:
+    def _add(self, pages: list[Candidate]) -> None:
+        self._collapsed.add(filter(self.filters.keep, pages) if self.filters else pages)
+
+    def _find_head(self, narrowing: str) -> Found:
         found = self._candidates.best(narrowing)
         meaning = compare(self.scope, self.query.text)
         nearest = meaning.nearest(NEAREST_IN_MEANING, narrowing) if meaning else []
@@ -125,8 +132,6 @@ class Listing:
             pages += islice((page for batch, _, _ in batches for page in batch), DEPTH)
         if pages:
             self.head = self._scored(pages, meaning)
-            kept = filter(self.filters.keep, self.head.pages) if self.filters else self.head.pages
-            self._collapsed.add(kept)
         return found
 
     def _scored(self, pages: list[Candidate], meaning: Comparison | None) -> Head:
@@ -171,7 +176,7 @@ class Listing:
         start = len(self.results) if self.is_by_date else 0  # The head may be older than the tail.
         listed, examined = len(self.results), 0
         for pages, size, left in self._batches(self.filters.narrowing, set(self.head.places)):
-            self._collapsed.add(filter(self.filters.keep, pages) if self.filters else pages)
+            self._add(pages)
             examined += size
             self.is_about = left > 0
             if len(self.results) >= start + depth:

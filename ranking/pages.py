@@ -80,4 +80,4 @@ def select(
         return []
     connection.ensure_connection()
     with connection.wrap_database_errors, Cursor(connection.connection, row_factory=rows) as cursor:
-        return cursor.execute(sql, parameters, prepare=True, binary=True).fetchall()
+        return cursor.execute(sql, parameters, binary=True).fetchall()

@@ -13,7 +13,7 @@ from ranking.pages import Candidate
 from ranking.profile import Profile
 from ranking.request import SearchRequest
 from ranking.results import Results
-from ranking.spelling.correct import FEW_PAGES, correct
+from ranking.spelling.correct import correct
 
 # A change to settings or pages makes a new Profile, and so a new key. Clicks and age do not.
 CACHE_SECONDS = 30
@@ -36,8 +36,6 @@ def search(request: SearchRequest) -> Results:
 
 
 def _meant(typed: Listing) -> Listing | None:
-    if all(typed.counts[word.term] > FEW_PAGES for word in typed.query.keywords):
-        return None
     text = correct(typed.scope, typed.request.query)
     return Listing(replace(typed.request, query=text), typed.query.language) if text else None
 

@@ -37,6 +37,8 @@ ALLOWED_ENDPOINTS = env.list("SEARCHGOV_DEMO_ENDPOINT", default=[])
 
 DATABASES = {"default": env.db_url_config(env.str("DATABASE_URL", folder.database_url))}
 DATABASES["default"]["CONN_MAX_AGE"] = None
+# Lets a search prepare its statements. Those that Django makes are never prepared.
+DATABASES["default"].setdefault("OPTIONS", {}).setdefault("prepare_threshold", 0)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEILISEARCH_URL = env.str("MEILISEARCH_URL", folder.meilisearch_url).rstrip("/")

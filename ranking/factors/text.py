@@ -40,10 +40,11 @@ def score_text(
 ) -> np.ndarray:
     """`rarity` is zero for a term that no page has. A NaN cosine marks a page not embedded."""
     words = _score_words(query, table, rarity, field_weights)
-    score, answers = words.score, words.matched
+    score, answers = words.score, words.matched | bool(query.required)
     if cosines is not None and not np.isnan(cosines).all():
         score = (score + NO_WORDS * (score.max() or 1)) * _closeness(words, cosines)
-        answers = answers | (cosines >= MIN_COSINE)
+        if not any(is_number(word.term) for word in query.words):  # Meaning confuses numbers.
+            answers |= cosines >= MIN_COSINE
     return (score + NAMED_REWARD * score.max() * words.named) * answers
 
 

@@ -25,6 +25,7 @@ POSTGRES_SETTINGS = {
     "max_connections": "200",
     "max_wal_size": "2GB",
     "random_page_cost": "1.1",
+    "default_toast_compression": "lz4",  # every result's body is read for its snippet
     "jit": "off",  # compiling costs more than our short queries take
 }
 

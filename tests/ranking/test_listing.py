@@ -63,6 +63,15 @@ def test_each_facet_count_is_the_total_that_choosing_it_gives(index, ask):
                 assert ask(query, filters=((facet, (value,)),), facets=(facet,)).total == count
 
 
+def test_a_filter_orders_and_counts_pages_that_were_far_down_the_list(index, ask, paths):
+    index(numbered(120))
+    bodies = {"/once": "dog easement", "/twice": "dog easement, dog easement", "/half": "dog"}
+    pdf = {"title": "Notice", "file_type": "pdf"}
+    index({path: pdf | {"body": f"{body} {'filler ' * 900}"} for path, body in bodies.items()})
+    assert ask("dog easement", facets=("file_type",)).facets["file_type"]["pdf"] == 2
+    assert paths("dog easement filetype:pdf") == ["/twice", "/once"]
+
+
 def test_filetype_finds_by_real_type_and_family(index, paths):
     kinds = {"/a.pdf": "html", "/b": "pdf", "/c": "docx"}
     index({path: {"title": f"Plan {path}", "file_type": kind} for path, kind in kinds.items()})
