@@ -160,6 +160,7 @@ class CrawlerAdmin(TaskAdmin):
         request.POST[CONFIRMED] = limits(rules)
         dropped = dropped_by(rules)
         if not dropped.count:
+            messages.info(request, f"The new rules drop none of its {dropped.among:,} pages.")
             return super().change_view(request, *args, **kwargs)
         title, sent = "This change would drop pages", list(request.POST.lists())
         return self.show(

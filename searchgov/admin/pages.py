@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from datetime import date
 from functools import cached_property
 from typing import Any
 
@@ -23,6 +24,7 @@ from searchgov.admin.tasks import ReadOnlyAdmin, TaskAdmin
 from searchgov.workflows.diagnosis import diagnose
 from tenants.addresses import url_key
 from tenants.models import Role
+from tenants.scoped_admin import OwnRelatedFilter
 from tenants.spreadsheets import csv_download, csv_lines
 
 MAX_LISTED = 10_000
@@ -68,6 +70,12 @@ class ReasonFilter(admin.SimpleListFilter):
         return queryset.filter(reason=self.value()) if self.value() else queryset
 
 
+class CrawlerFilter(OwnRelatedFilter):
+    def choices(self, changelist: Any) -> Any:
+        self.empty_value_display = "None (pushed records)"
+        return super().choices(changelist)
+
+
 def export(screen: TaskAdmin, request: HttpRequest) -> HttpResponseBase:
     """All that the list's filters and search match, however many."""
     try:
@@ -88,8 +96,8 @@ class PageAdmin(ReadOnlyAdmin):
     list_tasks = {page_diagnosis.why: Role.VIEWER, export: Role.VIEWER}
     row_tasks = {page_diagnosis.retitle: Role.EDITOR}
     change_list_template = "admin/page/change_list.html"
-    list_display = ["url", "title", "status", "why", "fetched_at"]
-    list_filter = ["status", ReasonFilter, "crawler", "source"]
+    list_display = ["url", "title", "state", "fetched"]
+    list_filter = ["status", ReasonFilter, ("crawler", CrawlerFilter), "source"]
     search_fields = ["url"]
     search_help_text = "Words in the address, a folder, or a whole address."
     actions = ["reindex"]
@@ -136,6 +144,10 @@ class PageAdmin(ReadOnlyAdmin):
     def title(self, page: Any) -> str:
         return page.title
 
-    @admin.display(description="Reason")
-    def why(self, page: Page) -> str:
-        return reasons.label(page.reason)
+    @admin.display(description="Status")
+    def state(self, page: Page) -> str:
+        return ": ".join(filter(None, [page.get_status_display(), reasons.label(page.reason)]))
+
+    @admin.display
+    def fetched(self, page: Page) -> date | None:
+        return page.fetched_at and timezone.localdate(page.fetched_at)

@@ -26,7 +26,8 @@ class TakedownAdmin(ReadOnlyAdmin):
         "whatever later crawls find, until you undo it."
     )
     row_tasks = {undo: Role.EDITOR}
-    change_form_template = "admin/page/takedown.html"
+    add_form_template = "admin/takedown/add_form.html"
+    fields = ["url", "is_prefix", "reason", "agency"]
     list_display = ["__str__", "reason", "made_by", "made_at", "holds_for"]
     list_select_related = ["agency"]
     search_fields = ["url", "reason"]
@@ -35,17 +36,13 @@ class TakedownAdmin(ReadOnlyAdmin):
     def has_add_permission(self, request: HttpRequest) -> bool:
         return may(request.user, Role.EDITOR)
 
-    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        return ["url", "is_prefix", "reason", "agency", *["made_by", "made_at"] * bool(obj)]
-
     def formfield_for_foreignkey(self, db_field: Any, request: Any, **kwargs: Any) -> Any:
         if request.user.is_operator:
             kwargs["help_text"] = "Leave this empty to take it down on every agency's sites."
         return super().formfield_for_foreignkey(db_field, request, **kwargs)
 
-    def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kw: Any) -> Any:
-        context["may_edit"] = may(request.user, Role.EDITOR, context["original"])
-        return super().render_change_form(request, context, *args, **kw)
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
+        return self.show(request, "takedown/record", "Takedown", self.get_row(request, object_id))
 
     def save_model(self, request: HttpRequest, obj: Takedown, form: Any, change: bool) -> None:
         made = takedowns.take_down(obj.url, obj.reason, request.user, obj.agency, obj.is_prefix)

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.db.models.functions import Lower
+from django.utils.formats import date_format
 
 from indexing.crawl.rules import Rules
 from indexing.fetch.robots import Robots
@@ -270,7 +271,7 @@ def _page_facts(page: Page) -> dict[str, Any]:
 
 
 def _when(moment: datetime | None, agency: Agency) -> str:
-    return f"{moment.astimezone(agency.zone):%d %b %Y %H:%M %Z}" if moment else ""
+    return date_format(moment.astimezone(agency.zone), "N j, Y, P T") if moment else ""
 
 
 def language_name(code: str) -> str:

@@ -24,7 +24,7 @@ from searchgov.admin.tasks import TaskAdmin, admin_url
 from searchgov.public.rows import unmarked
 from searchgov.public.search_box import search_box_html
 from searchgov.workflows.diagnosis import language_name
-from searchgov.workflows.set_up import DEFAULT_SOURCE, add_site
+from searchgov.workflows.set_up import add_site
 from tenants.access import visible
 from tenants.addresses import address_of, clean_url
 from tenants.models import Agency, Role, SearchSite, Source, Type, User
@@ -39,6 +39,7 @@ STEPS = {
     "finish": "Preview and search box",
 }
 PREVIEW_RESULTS = 5
+STAND_IN = "stand_in_source"  # made only because a crawler needs one before the user has chosen
 
 
 class AddressField(forms.CharField):
@@ -128,12 +129,15 @@ def _confirm(screen: TaskAdmin, request: HttpRequest, form: ConfirmForm, **conte
         try:
             if not (owner := admins.filter(email=str(request.user)).first() or admins.first()):
                 raise ValidationError("Invite an admin to this agency first: a crawler needs one.")
+            earlier = list(chosen["agency"].source_set.all())
             _, crawler = add_site(
                 url=chosen["home"],
                 owner=owner,
                 actor=request.user,
                 **{name: chosen[name] for name in [*form.Meta.fields, "follow_links"]},
             )
+            if crawler.source not in earlier:
+                request.session[STAND_IN] = crawler.source_id
             return redirect(admin_url(crawler, "set_up"))
         except ValidationError as error:
             form.add_error(None, error)
@@ -167,6 +171,8 @@ def _label(screen: TaskAdmin, request: HttpRequest, crawler: Crawler) -> HttpRes
     if form.is_valid():
         try:
             _label_and_start(crawler, form.cleaned_data, request.user)
+            unused = crawler.agency.source_set.filter(crawlers=None, pages=None)
+            unused.filter(pk=request.session.pop(STAND_IN, None)).delete()
             return redirect(admin_url(crawler, "set_up"))
         except ValidationError as error:
             form.add_error(None, error)
@@ -175,13 +181,11 @@ def _label(screen: TaskAdmin, request: HttpRequest, crawler: Crawler) -> HttpRes
 
 @transaction.atomic
 def _label_and_start(crawler: Crawler, chosen: dict[str, Any], actor: object) -> None:
-    agency, stand_in = crawler.agency, crawler.source
+    agency = crawler.agency
     crawler.source = Source.objects.get_or_create(agency=agency, name=chosen["source"])[0]
     crawler.type = Type.objects.get_or_create(agency=agency, name=chosen["type"])[0]
     crawler.owner = chosen["owner"]
     crawler.save()
-    # The default Source only stood in until now.
-    Source.objects.filter(pk=stand_in.pk, name=DEFAULT_SOURCE, crawlers=None, pages=None).delete()
     control.start(crawler, actor)
 
 

@@ -155,7 +155,7 @@ def test_a_route_works_for_those_who_may_use_it(world, route):
         response = world.owner.send(method, action, data)
         assert response.status_code in (200, 302)
         if route.name.endswith("_change") and action == url:  # or later refusals prove nothing
-            assert response.status_code == 302 or not response.context_data["errors"]
+            assert response.status_code == 302 or not response.context_data.get("errors")
     assert Client().get(url).url.startswith("/admin/login/")
 
 
