@@ -12,6 +12,7 @@ import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -43,7 +44,7 @@ class Encoder:
 
     def encode(self, text: str) -> np.ndarray:
         """One text at a time: in a quantised network, a batch's texts alter each other."""
-        *tokens, end = self._tokenizer.encode(text).ids
+        *tokens, end = self._tokenizer.encode(text.encode(errors="ignore").decode()).ids
         ids = np.array([[*tokens[: MAX_TOKENS - 1], end]], np.int64)
         inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
         vector = self._network.run(None, inputs)[0][0].mean(axis=0)
@@ -74,11 +75,15 @@ def encode_some(model: str, folder: Path, texts: Sequence[str]) -> np.ndarray:
 
 
 def _install(model: str, folder: Path) -> None:
-    """Copied, so that later changes to the source cannot mix two models' vectors."""
+    """Copy the model, so that it cannot change under its vectors, and only if it works."""
     folder.mkdir(parents=True, exist_ok=True)
-    for name, path in FILES.items():
-        source = Path(model, path) if Path(model).is_absolute() else _download(model, path)
-        Path(shutil.copyfile(source, folder / f"{name}.{os.getpid()}")).replace(folder / name)
+    with TemporaryDirectory(dir=folder) as trial:
+        for name, path in FILES.items():
+            source = Path(model, path) if Path(model).is_absolute() else _download(model, path)
+            shutil.copyfile(source, Path(trial, name))
+        Encoder(Path(trial)).encode("trial")
+        for name in FILES:
+            Path(trial, name).replace(folder / name)
 
 
 def _download(model: str, path: str) -> str:

@@ -8,7 +8,6 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from ranking.meaning.encoder import FILES
 from ranking.models import PageChange, Passage, SentenceModel
 
 LANGUAGE = "en"  # the one that the model knows
@@ -27,12 +26,6 @@ def current() -> SentenceModel | None:
 def folder_of(model: SentenceModel) -> Path:
     """This machine's copy of the model and its vectors."""
     return settings.DATA_DIR / "meaning" / model.pk.hex
-
-
-def discard_copy(model: SentenceModel) -> None:
-    """The next attempt then starts from the source, which may have been mended."""
-    for name in FILES:
-        (folder_of(model) / name).unlink(missing_ok=True)
 
 
 @transaction.atomic

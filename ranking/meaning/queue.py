@@ -37,7 +37,6 @@ def embed_pages() -> None:
             _embed_batch(model)
         except ModelError as error:
             SentenceModel.objects.update(problem=str(error), failed_at=Now())
-            models.discard_copy(model)
     if backlog():
         wake(embed_pages)
 

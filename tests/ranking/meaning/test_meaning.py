@@ -11,7 +11,9 @@ from ranking.meaning.encoder import FILES
 from ranking.meaning.nearest import compare
 from ranking.models import Passage, SentenceModel
 from ranking.profile import site_profile
+from ranking.request import SearchRequest
 from ranking.scope import Scope
+from ranking.search import search
 from tenants.addresses import Address
 from tenants.models import Takedown
 from tests.support import build
@@ -36,6 +38,11 @@ def embedded(crawler, pages, **fields):
 
 def comparison(text=QUESTION, **scope):
     return compare(Scope(site_profile("parks"), **{"language": "en", **scope}), text)
+
+
+def found(text):
+    hits = search(SearchRequest(site_profile("parks"), text)).hits
+    return [hit.url.removeprefix("https://www.example.gov") for hit in hits]
 
 
 def test_a_page_is_found_by_meaning_once_embedded_and_nonsense_finds_nothing(crawler):
@@ -107,6 +114,26 @@ def test_a_model_that_cannot_be_had_is_reported_and_tried_again_later(crawler, s
     SentenceModel.objects.update(failed_at=timezone.now() - model.RETRY_AFTER)
     embedded(crawler, {})
     assert len(comparison().nearest(40)) == 1
+
+
+def test_a_hub_that_lacks_the_model_leaves_keyword_search_working(
+    crawler, settings, serve, monkeypatch
+):
+    monkeypatch.setenv("HF_ENDPOINT", serve({}).url.rstrip("/"))
+    settings.MODEL = "nobody/nothing"
+    build.indexed(crawler, {"/dogs": DOGS})
+    queue.embed_pages()
+    assert "nobody/nothing" in model.model_problem()
+    assert queue.backlog() == 0
+    assert found("leash") == ["/dogs"]
+
+
+def test_search_finds_by_meaning_alone_and_still_obeys_its_filters(crawler):
+    build.indexed(crawler, {"/dogs": DOGS, "/fees": FEES})
+    assert found(QUESTION) == []
+    queue.embed_pages()
+    assert found(QUESTION) == found(f"{QUESTION} \ud800") == ["/dogs"]
+    assert found(f"{QUESTION} filetype:pdf") == found(f"{QUESTION} -leash") == []
 
 
 def test_another_machine_answers_without_meaning_while_it_fetches_the_model(crawler, monkeypatch):
