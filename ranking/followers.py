@@ -5,7 +5,7 @@ A crawl changes the scope every second or so, and each time only the changed pag
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from typing import Any, ClassVar, Self
 from uuid import UUID
 
@@ -86,7 +86,7 @@ class Members(Follower):
             self.size = len(self.ids)
 
 
-def read_column(scope: Scope, column: str, ids: Sequence[int] | None = None) -> dict[int, Any]:
+def read_column(scope: Scope, column: str, ids: list[int] | None = None) -> dict[int, Any]:
     """A column of the scope's pages, or of those among `ids`, by id."""
     if ids is not None:
         which = "page.id = ANY(%(ids)s::bigint[])"

@@ -70,7 +70,7 @@ def _votes(events: Sequence[Event]) -> Iterator[tuple[int, str, int]]:
     pages = Content.objects.filter(page__url_key__in={key for _, key in clicks})
     terms: dict[str, set[int]] = defaultdict(set)
     for key, packed in pages.values_list("page__url_key", "terms"):
-        terms[key].update(unpack(packed)[1]["key"].tolist())
+        terms[key].update(unpack(bytes(packed))[1]["key"].tolist())
     for (site, query, address, *_), key in clicks:
         if any(term_key(word.term) in terms[key] for word in parse(query, site.language).keywords):
             yield site.pk, key, visitor_number(address, site.pk, key)

@@ -15,7 +15,7 @@ def is_ordinary(word: str, language: str) -> bool:
     """Takes a folded word. Always false in a language that has no dictionary."""
     hashes = _hashes(language)
     at = hashes.searchsorted(hash(word))
-    return at < len(hashes) and hashes[at] == hash(word)
+    return hash(word) in hashes[at : at + 1]
 
 
 @cached({}, condition=threading.Condition())
