@@ -19,6 +19,7 @@ from searchgov.workflows.rule_change import dropped_by, limits
 from tenants.access import agency_ids, is_operator
 from tenants.models import Role, User
 from tenants.scoped_admin import ScopedInline
+from tenants.scoped_forms import OneAgencyForm
 
 CONFIRMED = "confirmed_limits"
 
@@ -30,7 +31,7 @@ class LimitsChanged(Exception):
         self.rules = rules
 
 
-class WebsiteForm(forms.ModelForm):
+class WebsiteForm(OneAgencyForm):
     def save(self, commit: bool = True) -> Website:
         if "url" in self.changed_data:  # the proof was for the old address
             self.instance.url = with_path(self.instance.url.partition("#")[0])
@@ -87,7 +88,7 @@ class CrawlerAdmin(TaskAdmin):
         models.TimeField: {"widget": forms.TimeInput({"type": "time"}, "%H:%M")},
         models.ManyToManyField: {"widget": forms.CheckboxSelectMultiple},
     }
-    fieldsets = [
+    fieldsets: Any = [
         (None, {"fields": ["agency", "name", "source", "type", "owner", "mail_only_problems"]}),
         folded(
             "Finding pages",

@@ -14,6 +14,7 @@ from django.core.paginator import Paginator
 from django.db.models import F, QuerySet, Value
 from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
+from django.utils.safestring import SafeString
 
 from indexing import reasons
 from indexing.crawl import control
@@ -72,7 +73,7 @@ class ReasonFilter(admin.SimpleListFilter):
 
 class CrawlerFilter(OwnRelatedFilter):
     def choices(self, changelist: Any) -> Any:
-        self.empty_value_display = "None (pushed records)"
+        self.empty_value_display = SafeString("None (pushed records)")
         return super().choices(changelist)
 
 

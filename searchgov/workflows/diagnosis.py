@@ -80,9 +80,10 @@ def diagnose(
     crawler = page.crawler if page else covering_crawler(url, agency)
     if agency is None and (owned := page or crawler):
         agency = owned.agency
-    site = site or (agency and _likeliest_site(agency, url, page))
+    if agency and not site:
+        site = _likeliest_site(agency, url, page)
 
-    agency_id = agency and agency.pk
+    agency_id = agency.pk if agency else None
     takedown = Takedowns(Takedown.objects.all()).hiding(url_key(url), agency_id)
     if takedown:
         answer = "taken_down", _taken_down(takedown, agency)
