@@ -1,7 +1,7 @@
 PYTHON ?= $(shell command -v python3.11 || command -v python3)
 BIN := .venv/bin
 
-.PHONY: run test chromium lock
+.PHONY: run test test-faults chromium lock
 
 run: .venv/installed
 	@exec $(BIN)/searchgov up --demo
@@ -12,6 +12,9 @@ test: .venv/installed chromium
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -n 2 --dist loadfile
+
+test-faults: .venv/installed
+	$(BIN)/pytest -m faults tests/faults
 
 .venv/installed: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv

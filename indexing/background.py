@@ -5,6 +5,7 @@ finds and can run twice, so a lost task costs only the wait for the next tick of
 """
 
 import hashlib
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -17,7 +18,7 @@ from django_q.tasks import async_task
 
 def wake(task: Callable[[], Any]) -> None:
     """Queue the task when the current transaction commits, unless it is already waiting."""
-    name = f"{task.__module__}.{task.__name__}"
+    name = name_of(task)
 
     @transaction.atomic  # outside a transaction django-q may close our connection, locks and all
     def enqueue() -> None:
@@ -26,6 +27,10 @@ def wake(task: Callable[[], Any]) -> None:
             async_task(name)
 
     transaction.on_commit(enqueue)
+
+
+def name_of(task: Callable[[], Any]) -> str:
+    return f"{task.__module__}.{task.__name__}"
 
 
 def try_lock(name: str) -> bool:
@@ -39,9 +44,10 @@ def unlock(name: str) -> None:
 
 
 @contextmanager
-def alone(name: str) -> Iterator[bool]:
+def alone(name: str, wait: bool = False) -> Iterator[bool]:
     """Yields whether the lock was had, and holds it for the block."""
-    had = try_lock(name)
+    while not (had := try_lock(name)) and wait:
+        time.sleep(0.1)
     try:
         yield had
     finally:

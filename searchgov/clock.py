@@ -2,22 +2,26 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 from django.utils import timezone
-from django_q.models import Schedule
+from django_q.models import Failure, Schedule
 
-from indexing.background import wake
+from indexing.background import name_of, wake
 from indexing.crawl import control
 from indexing.crawl.worker import awake_crawls, crawl_slice
-from indexing.index.writer import send_changes
+from indexing.index.writer import check_index, pages_to_rebuild, send_changes
 from indexing.mail import send_mail
 from indexing.models import IndexChange, OutgoingMail
 from ranking.log.expiry import expire_log
 from ranking.meaning import queue as embeddings
 from searchgov.accounts.links import forget_sessions
+from searchgov.pruning import prune
 from searchgov.workflows import checks
 from searchgov.workflows.monthly_mail import send_monthly_mail
+
+REST_AFTER_FAILURE = timedelta(seconds=10)
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,7 @@ WORK = [
     Work("due crawlers", lambda: control.due_crawlers().count(), control.start_due),
     Work("crawls", lambda: len(awake_crawls()), crawl_slice),
     Work("index changes", IndexChange.objects.count, send_changes),
+    Work("pages to rebuild", pages_to_rebuild, send_changes),
     Work("saved checks", checks.count_due, checks.run_due_checks),
     Work(
         "mails", lambda: OutgoingMail.objects.filter(send_at__lte=timezone.now()).count(), send_mail
@@ -39,6 +44,8 @@ WORK = [
     Work("embeddings", embeddings.backlog, embeddings.embed_pages),
 ]
 DAILY: list[Callable[[], Any]] = [
+    check_index,
+    prune,
     expire_log,
     forget_sessions,
     send_monthly_mail,
@@ -50,8 +57,10 @@ def backlog() -> dict[str, int]:
 
 
 def tick() -> None:
+    just_failed = Failure.objects.filter(stopped__gt=timezone.now() - REST_AFTER_FAILURE)
+    resting = set(just_failed.values_list("func", flat=True))
     for work in WORK:
-        if work.backlog():
+        if name_of(work.task) not in resting and work.backlog():
             wake(work.task)
 
 
@@ -62,5 +71,5 @@ def daily() -> None:
 
 def set_schedules() -> None:
     for task, kind in [(tick, Schedule.MINUTES), (daily, Schedule.DAILY)]:
-        plan = {"func": f"{__name__}.{task.__name__}", "schedule_type": kind, "minutes": 1}
+        plan = {"func": name_of(task), "schedule_type": kind, "minutes": 1}
         Schedule.objects.update_or_create(name=task.__name__, defaults=plan)

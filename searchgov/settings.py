@@ -1,7 +1,11 @@
 """Django's settings, from the environment and the data folder. docs/operations.md lists ours."""
 
+import os
+import re
+from collections.abc import Callable
 from ipaddress import ip_network
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import environ
@@ -9,6 +13,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from searchgov.accounts.settings import *  # noqa: F403
 from searchgov.embedded.data_folder import DataFolder
+from searchgov.logs import LOGGING  # noqa: F401
 
 env = environ.Env()
 folder = DataFolder()
@@ -16,29 +21,59 @@ PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
+
+def _setting(name: str, parse: Callable[[str], Any], default: str) -> Any:
+    try:
+        return parse(os.environ.get(name, default))
+    except (ValueError, ImproperlyConfigured) as error:
+        raise ImproperlyConfigured(f"{name}: {error}") from None
+
+
+def _origin(url: str) -> str:
+    if not re.fullmatch(r"https?://[\w.-]+(:\d+)?/?", url := url.strip().lower()):
+        raise ValueError("give a scheme and a host, such as https://search.example.gov")
+    return url.rstrip("/")
+
+
+def _networks(text: str) -> list[Any]:
+    return [ip_network(cidr, strict=False) for cidr in text.replace(",", " ").split()]
+
+
+def _database(url: str) -> dict[str, Any]:
+    if not url.startswith(("postgres://", "postgresql://")):
+        raise ValueError("give an address such as postgres://user:password@host/database")
+    database = env.db_url_config(url)
+    # The threshold lets a search prepare its statements. Those that Django makes never are.
+    options = {"connect_timeout": 5, "prepare_threshold": 0, **database.get("OPTIONS", {})}
+    return database | {"CONN_MAX_AGE": None, "OPTIONS": options}
+
+
 DATA_DIR = folder.path
 DEBUG = False
 SECRET_KEY = env.str("SEARCHGOV_SECRET_KEY", "") or folder.secrets["django"]
-PUBLIC_URL = env.str("SEARCHGOV_PUBLIC_URL", folder.web_url).rstrip("/")
-ALLOWED_HOSTS = [urlsplit(PUBLIC_URL).hostname, "localhost", "127.0.0.1"]
+PUBLIC_URL = _setting("SEARCHGOV_PUBLIC_URL", _origin, folder.web_url)
+LOOPBACK = ["localhost", "127.0.0.1"]
+ALLOWED_HOSTS = [urlsplit(PUBLIC_URL).hostname, *LOOPBACK]
 RATE_LIMITS = env.str("SEARCHGOV_RATE_LIMITS", "on").lower() != "off"
-PROXY_COUNT = env.int("SEARCHGOV_PROXY_COUNT", 0)  # those that add to X-Forwarded-For
+METRICS_TOKEN = env.str("SEARCHGOV_METRICS_TOKEN", "")
 
-try:
-    ALLOWED_NETWORKS = [
-        ip_network(cidr.strip(), strict=False)
-        for cidr in env.list("SEARCHGOV_ALLOWED_NETWORKS", default=[])
-    ]
-except ValueError as error:
-    raise ImproperlyConfigured(f"SEARCHGOV_ALLOWED_NETWORKS: {error}") from None
+IS_HTTPS = PUBLIC_URL.startswith("https:")  # a proxy in front of us holds the certificate
+PROXY_COUNT = _setting("SEARCHGOV_PROXY_COUNT", int, str(int(IS_HTTPS)))  # in X-Forwarded-For
+if IS_HTTPS:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+
+ALLOWED_NETWORKS = _setting("SEARCHGOV_ALLOWED_NETWORKS", _networks, "")
 OUTBOUND_ADDRESSES = env.list("SEARCHGOV_OUTBOUND_ADDRESSES", default=[])
 # `up --demo` opens the demo site's own port to the crawler, and nothing else.
 ALLOWED_ENDPOINTS = env.list("SEARCHGOV_DEMO_ENDPOINT", default=[])
 
-DATABASES = {"default": env.db_url_config(env.str("DATABASE_URL", folder.database_url))}
-DATABASES["default"]["CONN_MAX_AGE"] = None
-# Lets a search prepare its statements. Those that Django makes are never prepared.
-DATABASES["default"].setdefault("OPTIONS", {}).setdefault("prepare_threshold", 0)
+DATABASES = {"default": _setting("DATABASE_URL", _database, folder.database_url)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEILISEARCH_URL = env.str("MEILISEARCH_URL", folder.meilisearch_url).rstrip("/")
@@ -47,7 +82,7 @@ MEILISEARCH_KEY = (
 )
 
 if "EMAIL_URL" in env:
-    vars().update(env.email_url("EMAIL_URL"))
+    vars().update(_setting("EMAIL_URL", env.email_url_config, ""))
 else:
     EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
     EMAIL_FILE_PATH = DATA_DIR / "mail"
@@ -77,7 +112,7 @@ Q_CLUSTER = {
     "ack_failures": True,
     "save_limit": -1,
     "catch_up": False,
-    "log_level": "WARNING",
+    "cache": None,  # or each cluster writes its state to the database twice a second
 }
 
 INSTALLED_APPS = [
@@ -105,6 +140,7 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    "searchgov.metrics.time_requests",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "corsheaders.middleware.CorsMiddleware",
@@ -167,10 +203,3 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True  # so an install has no collectstatic step
 WHITENOISE_MAX_AGE = 3600
-
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "handlers": {"console": {"class": "logging.StreamHandler"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
-}

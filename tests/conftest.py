@@ -6,9 +6,11 @@ import shutil
 import hypothesis
 import pytest
 from django.conf import settings
+from django.contrib import admin
 from django.db import connection
 
-from indexing.index import writer
+from indexing.index import rebuild
+from indexing.index.documents import PAGES
 from searchgov.embedded.data_folder import DataFolder
 from searchgov.embedded.stores import start_stores
 from searchgov.embedded.supervisor import Supervisor
@@ -16,6 +18,7 @@ from tenants.models import Role
 from tests.support import build
 from tests.support.web_server import WebServer
 
+admin.autodiscover()
 pytest_plugins = ["tests.support.browser"]
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -38,7 +41,7 @@ def django_db_modify_db_settings(django_db_blocker):
             cursor.execute("ALTER SYSTEM SET fsync = off")
             cursor.execute("SELECT pg_reload_conf()")
         connection.close()
-        writer.prepare()
+        rebuild.create_empty(PAGES)
         yield
 
 

@@ -1,7 +1,7 @@
 from indexing.models.crawl import Crawl, Visit
 from indexing.models.crawler import Crawler, LinkPattern, Website
 from indexing.models.host import Host, RobotsFile
-from indexing.models.index import IndexChange
+from indexing.models.index import IndexChange, Rebuild
 from indexing.models.mail import OutgoingMail
 from indexing.models.page import Content, Page
 from indexing.models.record import Record
@@ -15,6 +15,7 @@ __all__ = [
     "LinkPattern",
     "OutgoingMail",
     "Page",
+    "Rebuild",
     "Record",
     "RobotsFile",
     "Visit",

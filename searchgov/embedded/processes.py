@@ -1,6 +1,5 @@
 """Our own two processes: the web server and the django-q cluster."""
 
-import os
 import sys
 
 from searchgov.embedded.data_folder import DataFolder
@@ -8,14 +7,16 @@ from searchgov.embedded.stores import answers
 from searchgov.embedded.supervisor import Service
 
 
+def web_command(bind: str) -> list[str]:
+    config = "--config=python:searchgov.gunicorn_settings"
+    return [sys.executable, "-m", "gunicorn", config, f"--bind={bind}", "searchgov.wsgi"]
+
+
 def web(folder: DataFolder) -> Service:
-    workers = min(os.cpu_count() or 1, 4)
-    flags = [f"--bind=127.0.0.1:{folder.port('web')}", f"--workers={workers}", "--threads=4"]
-    flags += ["--preload", "--graceful-timeout=3", "--no-control-socket"]
-    command = [sys.executable, "-m", "gunicorn", *flags, "searchgov.wsgi"]
-    return Service("web", command, lambda: answers(f"{folder.web_url}/healthz"))
+    command = web_command(f"127.0.0.1:{folder.port('web')}")
+    # Not /healthz, which fails for as long as the index is being rebuilt.
+    return Service("web", command, lambda: answers(f"{folder.web_url}/healthz", any_status=True))
 
 
 def workers() -> Service:
-    # Their work is rows, so stopping them in the middle of it loses nothing.
-    return Service("workers", [sys.executable, "-m", "searchgov", "qcluster"], stop_seconds=1)
+    return Service("workers", [sys.executable, "-m", "searchgov", "qcluster"], stop_seconds=3)

@@ -27,6 +27,10 @@ POSTGRES_SETTINGS = {
     "random_page_cost": "1.1",
     "default_toast_compression": "lz4",  # every result's body is read for its snippet
     "jit": "off",  # compiling costs more than our short queries take
+    # A failed statement or its details would put what visitors typed in the log.
+    "log_min_error_statement": "panic",
+    "log_error_verbosity": "terse",
+    "log_checkpoints": "off",
 }
 
 
@@ -102,7 +106,6 @@ def _unprivileged(data: Path) -> tuple[str, dict[str, Any]]:
 
 def meilisearch(folder: DataFolder) -> Service:
     home = folder.path / "meilisearch"
-    home.mkdir(exist_ok=True)
     address = f"--http-addr=127.0.0.1:{folder.port('meilisearch')}"
     flags = ["--env=production", "--no-analytics", "--log-level=WARN", "--db-path=meilisearch/data"]
     return Service(
@@ -110,13 +113,15 @@ def meilisearch(folder: DataFolder) -> Service:
         [installed("meilisearch") / "meilisearch", address, "--dump-dir=meilisearch/dumps", *flags],
         lambda: answers(f"{folder.meilisearch_url}/health"),
         {"MEILI_MASTER_KEY": folder.secrets["meilisearch"]},
+        is_whole=(home / "data/VERSION").exists,
+        discard_data=lambda: shutil.rmtree(home, ignore_errors=True),
     )
 
 
-def answers(url: str) -> bool:
+def answers(url: str, any_status: bool = False) -> bool:
     with requests.Session() as session:
         session.trust_env = False  # a proxy cannot reach our loopback
         try:
-            return session.get(url, timeout=5).ok
+            return session.get(url, timeout=5).ok or any_status
         except requests.RequestException:
             return False

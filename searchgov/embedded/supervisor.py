@@ -4,6 +4,7 @@ import ctypes
 import fcntl
 import logging
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -23,6 +24,7 @@ from searchgov.embedded.data_folder import DataFolder
 log = logging.getLogger(__name__)
 
 START_SECONDS = 120
+MAX_LOG_BYTES = 10 * 2**20
 PR_SET_PDEATHSIG = 1
 
 
@@ -35,6 +37,9 @@ class Service:
     options: dict[str, Any] = field(default_factory=dict)  # for Popen
     stop_signal: int = signal.SIGTERM
     stop_seconds: float = 10
+    # For a service whose data can be made again: whether it is whole, and how to discard it.
+    is_whole: Callable[[], bool] = lambda: True
+    discard_data: Callable[[], None] | None = None
 
 
 def free_port(preferred: int = 0) -> int:
@@ -60,39 +65,73 @@ class Supervisor:
             fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise CommandError(f"searchgov is already running on {self.folder.path}.") from None
-        (self.folder.path / "logs").mkdir(exist_ok=True)
         self._kill_leftovers()  # of a supervisor that was killed
         return self
 
     def __exit__(self, *error: object) -> None:
+        self.stop()
+        self._lock.close()
+
+    def stop(self) -> None:
         for service, process in reversed(self._children.values()):
             process.send_signal(service.stop_signal)
             with suppress(subprocess.TimeoutExpired):
                 process.wait(service.stop_seconds)
             self._kill_leftovers(service.name)
-        self._lock.close()
+        self._children.clear()
 
     def start(self, service: Service) -> None:
+        is_running = self._try(service)
+        if not is_running and service.discard_data:
+            log.warning("%s cannot use its data, which will be made again", service.name)
+            service.discard_data()
+            is_running = self._try(service)
+        if not is_running:
+            said = self._log_file(service).read_text(errors="replace").splitlines()[-10:]
+            raise CommandError("\n".join([f"{service.name} did not start. It said:", *said]))
+
+    def tend(self) -> bool:
+        """Restart what has died, and trim the logs. Returns whether anything was restarted."""
+        restarted = False
+        for service, process in list(self._children.values()):
+            self._trim(self._log_file(service))
+            if process.poll() is None and service.is_whole():
+                continue
+            log.warning("Restarting %s (exit code %s)", service.name, process.returncode)
+            self._kill_leftovers(service.name)
+            process.wait()
+            try:
+                self.start(service)
+            except CommandError as error:
+                log.error("%s", error)
+            restarted = True
+        return restarted
+
+    def _try(self, service: Service) -> bool:
         process = self._spawn(service)
         deadline = time.monotonic() + START_SECONDS
-        while not service.is_ready():
-            if process.poll() is not None or time.monotonic() > deadline:
-                said = self._log_file(service).read_text(errors="replace").splitlines()[-10:]
-                raise CommandError("\n".join([f"{service.name} did not start. It said:", *said]))
+        while process.poll() is None and time.monotonic() < deadline:
+            if service.is_ready():
+                if service.is_whole():
+                    return True
+                break
             time.sleep(0.05)
+        self._kill_leftovers(service.name)
+        return False
 
-    def restart_dead(self) -> None:
-        for service, process in list(self._children.values()):
-            if process.poll() is not None:
-                log.warning("%s ended with code %s; restarting", service.name, process.returncode)
-                self._kill_leftovers(service.name)
-                self._spawn(service)
+    def _trim(self, file: Path) -> None:
+        """Keeps one older part. The child appends, so its next line starts the emptied file."""
+        with suppress(OSError):  # a full disk or a deleted log must not stop the service
+            if file.stat().st_size > MAX_LOG_BYTES:
+                shutil.copyfile(file, file.with_suffix(".log.1"))
+                os.truncate(file, 0)
 
     def _log_file(self, service: Service) -> Path:
         return self.folder.path / "logs" / f"{service.name}.log"
 
     def _spawn(self, service: Service) -> subprocess.Popen:
         ours = {"SEARCHGOV_DATA_DIR": str(self.folder.path)}
+        self._log_file(service).parent.mkdir(exist_ok=True)
         with self._log_file(service).open("a") as output:
             process = subprocess.Popen(
                 service.command,

@@ -4,32 +4,47 @@ import sys
 import time
 from collections.abc import Callable
 
+from django.core.management import CommandError
 from django.db import InterfaceError, OperationalError, connection
 
 from indexing.crawl.progress import progress
+from indexing.index.writer import pages_to_rebuild
 from indexing.models import Crawl, IndexChange, OutgoingMail
-from searchgov import clock
+from searchgov import clock, health
 
 POLL_SECONDS = 0.1
 SHOW_SECONDS = 2
-OUTAGE_SECONDS = 120  # how long the database may be away, as for a restart
+NO_WORKER_SECONDS = 30  # a cluster takes ten to come back after the database does
+OUTAGE_SECONDS = 120  # how long a store may be away, or a task keep failing, as for a restart
 
 
 def wait_until(is_done: Callable[[], bool], describe: Callable[[], object]) -> None:
-    seen_at = shown_at = time.monotonic()
+    """Raises CommandError if the work cannot go on, so that nobody waits for ever."""
+    seen_at = looked_at = manned_at = moved_at = time.monotonic()
     shown = ""
     while True:
+        now = time.monotonic()
         try:
             if is_done():
                 return
-            if (seen_at := time.monotonic()) > shown_at + SHOW_SECONDS:
+            seen_at = now
+            if now > looked_at + SHOW_SECONDS:
                 clock.tick()  # picks up interrupted work now, not within the minute
                 if (line := str(describe())) != shown:
                     print(line, file=sys.stderr, flush=True)
-                shown, shown_at = line, time.monotonic()
+                    moved_at = now
+                shown, looked_at = line, now
+                if not (problem := health.workers_problem()):
+                    manned_at = now
+                if now < manned_at + NO_WORKER_SECONDS:
+                    is_stuck = now > moved_at + OUTAGE_SECONDS
+                    problem = health.task_problem() if is_stuck else ""
+                if problem:
+                    raise CommandError(f"{problem} The work stays queued.")
         except (OperationalError, InterfaceError):
             connection.close()
-            if time.monotonic() > seen_at + OUTAGE_SECONDS:
+            manned_at = now
+            if now > seen_at + OUTAGE_SECONDS:
                 raise
         time.sleep(POLL_SECONDS)
 
@@ -47,6 +62,6 @@ def wait_for_crawl(crawl: Crawl) -> None:
     unsent = changes.filter(pk__lte=last)
     untried = OutgoingMail.objects.filter(to=crawl.crawler.owner.email, attempts=0)
     wait_until(
-        lambda: not unsent.exists() and not untried.exists(),
-        lambda: f"Indexing: {unsent.count():,} left",
+        lambda: not (unsent.exists() or untried.exists() or pages_to_rebuild()),
+        lambda: f"Indexing: {unsent.count() + pages_to_rebuild():,} left",
     )

@@ -57,7 +57,7 @@ def survey(user: Any) -> tuple[list[Health], list[Concern]]:
         by_agency[crawler.agency_id].append(crawler)
     healths = []
     for site in sites:
-        feeding = [crawler for crawler in by_agency[site.agency_id] if _feeds(crawler, site)]
+        feeding = [crawler for crawler in by_agency[site.agency_id] if feeds(crawler, site)]
         crawls = [latest[crawler.pk] for crawler in feeding if crawler.pk in latest]
         healths.append(
             Health(
@@ -150,7 +150,7 @@ def _of_mail(user: Any) -> Iterator[Concern]:
         yield Concern(f"The mail server is not taking mail: {unsent.error}")
 
 
-def _feeds(crawler: Crawler, site: SearchSite) -> bool:
+def feeds(crawler: Crawler, site: SearchSite) -> bool:
     domains = [domain.address for domain in site.domains.all() if not domain.is_excluded]
     return any(
         _may_feed(website, site) and _overlap(domain, website.address)

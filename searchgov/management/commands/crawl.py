@@ -7,7 +7,8 @@ from indexing.crawl import control
 from indexing.models import Crawl
 from indexing.report.summary import summarise
 from indexing.report.table import report_lines
-from searchgov.management.base import SupportCommand, find_crawler
+from searchgov.management.base import SupportCommand
+from searchgov.management.finding import CRAWLER_HELP, find_crawler
 from searchgov.management.waiting import wait_for_crawl
 
 
@@ -16,7 +17,7 @@ class Command(SupportCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument
-        add("handle", help="the crawler's name")
+        add("handle", help=CRAWLER_HELP)
         add("--wait", action="store_true", help="show progress until its pages are searchable")
         add("--all", action="store_true", help="fetch every page, due or not")
         add("--report", type=Path, metavar="FILE", help="wait, then save the CSV report")

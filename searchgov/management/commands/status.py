@@ -1,12 +1,11 @@
-import json
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from indexing.index import engine
-from indexing.models import Content, OutgoingMail
-from searchgov import clock
-from searchgov.management.base import SupportCommand
+from indexing.models import Content
+from ranking.meaning.model import model_problem
+from searchgov import clock, health
+from searchgov.management.base import SupportCommand, add_json, as_json
 from searchgov.management.waiting import wait_until
 
 
@@ -17,30 +16,32 @@ class Command(SupportCommand):
         parser.add_argument(
             "--wait", action="store_true", help="until no work is due or unfinished"
         )
-        parser.add_argument("--json", action="store_true")
+        add_json(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        clock.backlog()  # fails at once if nothing is running
+        pages = Content.objects.count()  # fails at once if nothing is running
         if options["wait"]:
             wait_until(lambda: not any(clock.backlog().values()), _describe_backlog)
-        unsent = OutgoingMail.objects.exclude(error="").first()
+            pages = Content.objects.count()
         problems = {
-            "engine": "" if engine.is_up() else "The search engine does not answer.",
-            "mail": f"Mail waits to be sent again: {unsent.error}" if unsent else "",
+            "engine": health.engine_problem(),
+            "workers": health.workers_problem(),
+            "tasks": health.task_problem(),
+            "mail": health.mail_problem(),
+            "model": model_problem(),
         }
-        status = {
-            "healthy": not problems["engine"],
-            "pages": Content.objects.count(),
-            "backlog": clock.backlog(),
-            "problems": {name: text for name, text in problems.items() if text},
-        }
+        fault = problems["engine"] or problems["workers"]
         if options["json"]:
-            self.stdout.write(json.dumps(status))
+            status = {"healthy": not fault, "pages": pages, "backlog": clock.backlog()}
+            found = {name: text for name, text in problems.items() if text}
+            self.stdout.write(as_json(status | {"problems": found}))
         else:
-            lines = [f"Searchable pages: {status['pages']:,}", _describe_backlog()]
-            self.stdout.write("\n".join(filter(None, [*lines, *problems.values()])))
-        if not status["healthy"]:
-            raise CommandError(problems["engine"])
+            remarks = [text for text in problems.values() if text and text != fault]
+            self.stdout.write(
+                "\n".join([f"Searchable pages: {pages:,}", _describe_backlog(), *remarks])
+            )
+        if fault:
+            raise CommandError(fault)
 
 
 def _describe_backlog() -> str:

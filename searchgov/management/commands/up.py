@@ -1,12 +1,14 @@
 import os
 import signal
 import time
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
-from django.db import connection
+from django.db import Error, connection
 
+from searchgov import clock
 from searchgov.accounts.links import LINK_MINUTES, login_link
 from searchgov.demo.agency import start_demo
 from searchgov.embedded import processes
@@ -16,6 +18,7 @@ from searchgov.embedded.supervisor import Supervisor, free_port
 from searchgov.management.base import SupportCommand
 from searchgov.management.waiting import wait_for_crawl
 from searchgov.prepare import prepare
+from searchgov.production import refuse_unsafe_settings
 from tenants.models import User
 
 DEFAULT_PORT = 8000
@@ -31,6 +34,7 @@ class Command(SupportCommand):
     def handle(self, *args: Any, demo: bool, port: int | None, **options: Any) -> None:
         for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             signal.signal(stop, _stop)
+        refuse_unsafe_settings()
         folder = DataFolder()
         with Supervisor(folder) as supervisor:
             _choose_port(folder, port)
@@ -47,10 +51,7 @@ class Command(SupportCommand):
                 self.say_link(_first_operator())
             self.say(f"searchgov is running at {settings.PUBLIC_URL} (Ctrl-C stops it)")
             self.say(f"Data and logs: {folder.path}")
-            connection.close()
-            while True:
-                time.sleep(1)
-                supervisor.restart_dead()
+            _supervise(supervisor)
 
     def say_link(self, user: User) -> None:
         self.say(f"Sign in once, within {LINK_MINUTES} minutes: {login_link(user)}")
@@ -59,6 +60,15 @@ class Command(SupportCommand):
     def say(self, line: str) -> None:
         self.stdout.write(line)
         self.stdout.flush()
+
+
+def _supervise(supervisor: Supervisor) -> None:
+    while True:
+        connection.close()
+        time.sleep(0.5)
+        if supervisor.tend():
+            with suppress(Error):  # the database is still away, and the clock will see to it
+                clock.tick()
 
 
 def _first_operator() -> User:

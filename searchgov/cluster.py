@@ -1,0 +1,76 @@
+"""A django-q cluster that outlives the sudden death of any of its processes."""
+
+import logging
+import multiprocessing
+import signal
+import uuid
+from contextlib import suppress
+from typing import Any
+
+import psutil
+from django.db import Error, connection
+from django_q.cluster import Sentinel
+from django_q.signals import pre_execute
+
+from indexing.background import wake
+from searchgov import clock, health
+from searchgov.connections import drop_if_dead
+
+log = logging.getLogger(__name__)
+
+
+class Jammed(Exception):
+    """A process was killed while it may have held the lock of a queue that the others share."""
+
+
+class Guard(Sentinel):
+    def start(self) -> None:
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, signal.default_int_handler)
+        self.spawn_cluster()
+        _resume_work()
+        self.guard()
+
+    def spawn_process(self, target: Any, *args: Any) -> Any:
+        before = signal.signal(signal.SIGTERM, signal.SIG_DFL)  # for the child to inherit
+        try:
+            return super().spawn_process(target, *args)
+        finally:
+            signal.signal(signal.SIGTERM, before)
+
+    def reincarnate(self, process: Any) -> None:
+        was_at_work = process in self.pool and process.timer.value >= 0
+        if (process.exitcode or 0) < 0 and not was_at_work:
+            raise Jammed
+        super().reincarnate(process)
+        _resume_work()
+
+
+def run_cluster() -> None:
+    """Until SIGTERM or Ctrl-C. Work is rows, so stopping in the middle of it loses nothing."""
+    connection.close()
+    connection.settings_dict["OPTIONS"]["application_name"] = health.WORKERS
+    pre_execute.connect(drop_if_dead)
+    with suppress(KeyboardInterrupt):
+        while True:
+            try:
+                Guard(multiprocessing.Event(), multiprocessing.Event(), uuid.uuid4())
+            except Jammed:
+                log.warning("A process of the cluster was killed; starting the cluster again")
+            finally:
+                _kill_children()
+
+
+def _resume_work() -> None:
+    """What a dead process was doing need not wait for the clock."""
+    with suppress(Error):  # the database is away, and the clock will see to it
+        drop_if_dead()
+        wake(clock.tick)
+
+
+def _kill_children() -> None:
+    children = psutil.Process().children(recursive=True)
+    for child in children:
+        with suppress(psutil.NoSuchProcess):
+            child.kill()
+    multiprocessing.active_children()  # reaps them

@@ -1,0 +1,23 @@
+"""How gunicorn runs the web processes. GUNICORN_CMD_ARGS overrides any of this."""
+
+import os
+import shutil
+import tempfile
+from typing import Any
+
+from searchgov.logs import LOGGING
+
+workers = int(os.environ.get("WEB_CONCURRENCY") or min(os.cpu_count() or 1, 4))
+threads = 4
+preload_app = True
+graceful_timeout = 3
+control_socket_disable = True
+limit_request_line = 8190
+logconfig_dict = LOGGING
+
+if os.environ.get("SEARCHGOV_METRICS_TOKEN"):
+    # Each process counts in a file here, and a scrape adds them up.
+    os.environ["PROMETHEUS_MULTIPROC_DIR"] = tempfile.mkdtemp(prefix="searchgov-metrics-")
+
+    def on_exit(server: Any) -> None:
+        shutil.rmtree(os.environ["PROMETHEUS_MULTIPROC_DIR"], ignore_errors=True)
