@@ -84,9 +84,8 @@ def _load(archive: zipfile.ZipFile) -> None:
         raise CommandError("The database at DATABASE_URL is not empty.")
     connection.close()
     flags = ["--single-transaction", "--no-owner", "--no-privileges", "--no-comments"]
-    with archive.open(DUMP) as dump, _running("pg_restore", *flags) as program:
-        with suppress(BrokenPipeError):  # it has failed, and says why
-            shutil.copyfileobj(dump, program.stdin)  # type: ignore[misc]
+    with _running("pg_restore", *flags) as program, suppress(BrokenPipeError):  # it says why
+        shutil.copyfileobj(archive.open(DUMP), program.stdin)  # type: ignore[misc]
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE")
     connection.close()

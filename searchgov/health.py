@@ -35,7 +35,8 @@ def engine_problem() -> str:
 def workers_problem() -> str:
     with connection.cursor() as cursor:
         cursor.execute(
-            "SELECT FROM pg_stat_activity WHERE application_name = %s AND datname = current_database()",
+            "SELECT FROM pg_stat_activity"
+            " WHERE application_name = %s AND datname = current_database()",
             [WORKERS],
         )
         if cursor.rowcount:

@@ -112,7 +112,7 @@ Q_CLUSTER = {
     "ack_failures": True,
     "save_limit": -1,
     "catch_up": False,
-    "cache": None,  # or each cluster writes its state to the database twice a second
+    "cache": "none",  # with a real one, each cluster writes its state twice a second
 }
 
 INSTALLED_APPS = [
