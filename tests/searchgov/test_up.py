@@ -21,7 +21,7 @@ def test_the_demo_runs_takes_commands_survives_a_kill_and_stops(tmp_path, serve)
     with Install(tmp_path / "data") as install:
         install.up("--demo")
         link = eventually(lambda: re.search(r"/accounts/link/\S+", install.output.read_text()))[0]
-        assert "Buy a fishing permit" in install.get("/search?affiliate=demo&query=fishing").text
+        assert "/permits/replace" in install.get("/search?affiliate=demo&query=lost+permit").text
         assert install.get(link).url == f"{install.url}/admin/"
         assert "already running" in install.attempt("up").stderr
 

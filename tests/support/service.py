@@ -39,6 +39,7 @@ class Install:
         self.url = f"http://127.0.0.1:{self.port}"
         self.environment = os.environ | {"SEARCHGOV_DATA_DIR": str(path), "WEB_CONCURRENCY": "2"}
         self.environment |= settings
+        del self.environment["DJANGO_ALLOW_ASYNC_UNSAFE"]
         self.output = self.folder.path.with_suffix(".out")
 
     def __enter__(self):
