@@ -15,6 +15,7 @@ from django.core.management import CommandError
 from django.db import connection
 from django_q.models import OrmQ
 from psycopg.conninfo import make_conninfo
+from psycopg.pq import Conninfo
 
 from indexing.index import engine
 from indexing.index.documents import PAGES
@@ -97,7 +98,8 @@ def _running(name: str, *flags: str) -> Iterator[subprocess.Popen]:
     # An operator's own client is the likeliest to suit their server.
     program = ("DATABASE_URL" in os.environ and shutil.which(name)) or installed("postgres") / name
     given = connection.get_connection_params()
-    address = {key: value for key, value in given.items() if isinstance(value, str | int)}
+    known = {option.keyword.decode() for option in Conninfo.get_defaults()}
+    address = {key: value for key, value in given.items() if key in known}
     # In the environment, because every user can read a command line.
     secret = {"PGPASSWORD": str(address.pop("password", ""))}
     with subprocess.Popen(
