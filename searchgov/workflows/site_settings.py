@@ -4,10 +4,12 @@ The settings are found from the models: the site's own fields and, at any depth,
 rows that belong to it. So a setting that is added later is cloned with no change here.
 """
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from django.db import transaction
 from django.db.models import ManyToOneRel, Model
 
 from tenants.models import SearchSite, Setting
@@ -34,40 +36,62 @@ def _children(model: type[Model]) -> dict[str, Any]:
     }
 
 
-def _rows(link: Any, parent: Model) -> Any:
-    return link.related_model.objects.filter(**{link.field.name: parent}).order_by("pk")
+def _rows(link: Any, parents: Sequence[Model]) -> Any:
+    return link.related_model.objects.filter(**{f"{link.field.name}__in": parents}).order_by("pk")
 
 
-def settings_of(row: Model) -> Settings:
-    model = type(row)
-    return (
-        {
-            field.name: None if field.value_from_object(row) is None else field.value_to_string(row)
-            for field in _fields(model)
-        }
-        | {
-            field.name: sorted(getattr(row, field.name).values_list("pk", flat=True))
-            for field in model._meta.many_to_many
-        }
-        | {
-            name: list(map(settings_of, _rows(link, row)))
-            for name, link in _children(model).items()
-        }
-    )
+def settings_of(site: SearchSite) -> Settings:
+    return _read(SearchSite, [site])[site.pk]
 
 
-def put_settings(row: Model, settings: Settings) -> None:
-    """Replace the row's settings. One that is newer than `settings` is left as it is."""
-    _set_fields(row, settings).save()
-    for field in row._meta.many_to_many:
-        if field.name in settings:  # a Source may have been deleted since
-            chosen = field.related_model._default_manager.filter(pk__in=settings[field.name])
-            getattr(row, field.name).set(chosen)
-    for name, link in _children(type(row)).items():
+def _read(model: type[Model], rows: Sequence[Model]) -> dict[int, Settings]:
+    """By row id. A whole kind at a time, as a site may have thousands of best bets."""
+    fields, children = _fields(model), _children(model)
+    found: dict[int, Settings] = {row.pk: {name: [] for name in children} for row in rows}
+    for row in rows:
+        for field in fields:
+            is_null = field.value_from_object(row) is None
+            found[row.pk][field.name] = None if is_null else field.value_to_string(row)
+        for field in model._meta.many_to_many:
+            found[row.pk][field.name] = sorted(one.pk for one in field.value_from_object(row))
+    for name, link in children.items():
+        below = list(_rows(link, rows))
+        settings = _read(link.related_model, below)
+        for child in below:
+            found[link.field.value_from_object(child)][name].append(settings[child.pk])
+    return found
+
+
+@transaction.atomic
+def put_settings(site: SearchSite, settings: Settings) -> None:
+    """Replace the site's settings. One that is newer than `settings` is left as it is."""
+    _set_fields(site, settings).save()  # which renews the revision for the bulk writes too
+    for name, link in _children(SearchSite).items():
         if name in settings:
-            _rows(link, row).delete()
-            for child in settings[name]:
-                put_settings(link.related_model(**{link.field.name: row}), child)
+            _delete(_rows(link, [site]))
+    _write_below(SearchSite, [(site, settings)])
+
+
+def _delete(rows: Any) -> None:
+    for link in _children(rows.model).values():
+        _delete(_rows(link, rows))
+    rows._raw_delete(rows.db)  # delete() would renew the revision once for every row
+
+
+def _write_below(model: type[Model], parents: list[tuple[Model, Settings]]) -> None:
+    for field in model._meta.many_to_many:
+        for row, settings in parents:
+            if field.name in settings:  # a Source may have been deleted since
+                chosen = field.related_model._default_manager.filter(pk__in=settings[field.name])
+                getattr(row, field.name).set(chosen)
+    for name, link in _children(model).items():
+        made = [
+            (_set_fields(link.related_model(**{link.field.name: row}), child), child)
+            for row, settings in parents
+            for child in settings.get(name, ())
+        ]
+        link.related_model.objects.bulk_create(row for row, _ in made)
+        _write_below(link.related_model, made)
 
 
 def _set_fields(row: Model, settings: Settings) -> Model:
@@ -109,4 +133,6 @@ def _shown(field: Any, value: Any) -> list[str]:
 
 
 def _names(link: Any, rows: list[Settings], but: list[Settings]) -> list[str]:
-    return [str(_set_fields(link.related_model(), row)) for row in rows if row not in but]
+    same = {json.dumps(row, sort_keys=True) for row in but}
+    others = (row for row in rows if json.dumps(row, sort_keys=True) not in same)
+    return [str(_set_fields(link.related_model(), row)) for row in others]

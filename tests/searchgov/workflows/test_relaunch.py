@@ -10,7 +10,7 @@ from searchgov.workflows.checks import profile_of
 from searchgov.workflows.comparison import side_by_side
 from searchgov.workflows.relaunch import clone, go_back, go_live, staging_leftovers
 from searchgov.workflows.site_settings import differences, settings_of
-from tenants.models import Alert, SearchSite
+from tenants.models import Alert, BestBet, SearchSite
 from tests.support import build
 
 LIVE, STAGED = "https://www.example.gov/fees", "https://staging.example.gov/fees"
@@ -77,6 +77,16 @@ def test_going_live_keeps_identity_and_analytics_and_can_be_undone(curated):
     assert settings_of(reread(live)) == before
     go_back(live, "tester")
     assert live.synonyms.exists()
+
+
+def test_many_best_bets_cost_no_more_queries(curated, django_assert_max_num_queries):
+    bets = (BestBet(site=curated, url=f"{LIVE}/{number}") for number in range(200))
+    BestBet.objects.bulk_create(bets)
+    with django_assert_max_num_queries(200):
+        copy = clone(curated, "trial", "tester")
+        copy.synonyms.create(words="fee, charge")
+        go_live(copy.sandbox, "tester")
+    assert curated.best_bets.count() == 201
 
 
 def test_staging_pages_never_reach_the_live_site(curated, staging):
