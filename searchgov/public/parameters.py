@@ -8,9 +8,8 @@ from typing import Any
 
 from ranking.profile import Profile
 from ranking.request import DateRange, Facet, SearchRequest
-from ranking.scope import Scope
+from ranking.scope import Scope, addresses_in
 from searchgov.public.labels import MODELS, label_ids
-from tenants.addresses import Address, address_of
 from tenants.lists import comma_list
 from tenants.models import Collection
 
@@ -87,6 +86,7 @@ class Parameters:
         self, profile: Profile, query: str, collection: Collection | None, **more: Any
     ) -> SearchRequest:
         prefixes = collection.addresses if collection else ()
+        limits = addresses_in(self["sitelimit"].split())
         filters = tuple(
             (facet, self._values(profile, name))
             for name, facet in FILTERS.items()
@@ -97,7 +97,7 @@ class Parameters:
             query,
             by_date=self["sort_by"] == "date",
             collection=prefixes,
-            within=self._limits(Scope(profile, "", prefixes)),
+            within=tuple(filter(Scope(profile, "", prefixes).overlaps, limits)) if limits else (),
             filters=tuple(pair for pair in filters if pair[1]),
             **more,
         )
@@ -108,14 +108,6 @@ class Parameters:
         if FILTERS[name] in MODELS:  # a name may hold a comma
             return label_ids(profile, FILTERS[name], (*whole, *listed))
         return listed
-
-    def _limits(self, scope: Scope) -> tuple[Address, ...]:
-        """The `sitelimit` values that have some part in the scope."""
-        limits = []
-        for text in self["sitelimit"].split():
-            with suppress(ValueError):
-                limits.append(address_of(text))
-        return tuple(filter(scope.overlaps, limits))
 
 
 def collections(profile: Profile) -> dict[int, Collection]:
