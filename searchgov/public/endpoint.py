@@ -16,6 +16,7 @@ from ranking.profile import Profile, site_profile
 from searchgov.public.clients import ClientThrottle
 from tenants.models import SearchSite
 
+JSON = "application/json; charset=utf-8"
 OUTAGES = (EngineError, OperationalError, InterfaceError)
 RETRY_SOON = {"Retry-After": "5"}
 
@@ -23,8 +24,7 @@ log = logging.getLogger(__name__)
 
 
 def json_reply(body: Any, status: int = 200, headers: dict | None = None) -> HttpResponse:
-    kind = "application/json; charset=utf-8"
-    return HttpResponse(orjson.dumps(body), kind, status, headers=headers)
+    return HttpResponse(orjson.dumps(body), JSON, status, headers=headers)
 
 
 def active_profile(handle: str) -> Profile | None:

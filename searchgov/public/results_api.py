@@ -1,9 +1,12 @@
 """Search.gov's results API."""
 
+import threading
 from datetime import date
-from typing import Any
+from functools import lru_cache
 
-from django.http import HttpResponse
+import orjson
+from cachetools import TTLCache, cached
+from django.http import HttpResponse, QueryDict
 from rest_framework.request import Request
 
 from ranking.best_bets import route_for
@@ -12,7 +15,7 @@ from ranking.request import MAX_QUERY_CHARACTERS, MAX_RESULTS
 from ranking.results import Results
 from searchgov.public import openapi
 from searchgov.public.answers import Answer, answer
-from searchgov.public.endpoint import PublicEndpoint, active_profile, has_key, json_reply
+from searchgov.public.endpoint import JSON, PublicEndpoint, active_profile, has_key, json_reply
 from searchgov.public.parameters import (
     DEFAULT_LIMIT,
     MAX_LIMIT,
@@ -26,6 +29,7 @@ from searchgov.public.parameters import (
 from searchgov.public.results_json import COUNTED, results_json
 from searchgov.public.visits import note_route, note_search
 
+CACHE_SECONDS, CACHED_BYTES = 10, 16 * 2**20
 # Each date parameter, and what Search.gov calls it in an error.
 DATES = {
     "created_since": "created_since_date",
@@ -38,9 +42,9 @@ DATES = {
 class ResultsAPI(PublicEndpoint):
     @openapi.results
     def get(self, request: Request, in_collection: bool = False) -> HttpResponse:
-        asked = ApiQuery(request)
-        if errors := asked.errors():
-            return json_reply(self.refusal(errors), 400)
+        asked = _read(request.META.get("QUERY_STRING", ""))
+        if asked.errors:
+            return json_reply(self.refusal(asked.errors), 400)
         profile = active_profile(asked["affiliate"])
         if not (profile and profile.site):
             return json_reply(self.refusal(["affiliate not found"]), 400)
@@ -49,16 +53,15 @@ class ResultsAPI(PublicEndpoint):
         if url := route_for(profile, asked.query):
             note_route(request, profile.site, asked.query, url)
             return json_reply({"route_to": url})
-        body = _search(profile, asked, in_collection)
+        body, found = _reply(profile, asked, in_collection)
         if not (asked.offset or asked.is_placeholder):
-            found = body["web"]["total"] + len(body["text_best_bets"])
             note_search(request, profile.site, asked.query, found)
-        return json_reply(body)
+        return HttpResponse(body, JSON)
 
 
 class ApiQuery(Parameters):
-    def __init__(self, request: Request) -> None:
-        super().__init__(request.query_params.lists())
+    def __init__(self, query_string: str) -> None:
+        super().__init__(QueryDict(query_string.encode("latin-1")).lists())  # as WSGI holds bytes
         self.terms = without_tags(self.words("_"))
         self.query = self.with_operators(self.terms)
         self.is_placeholder = self.terms.lower() in PLACEHOLDERS
@@ -67,8 +70,9 @@ class ApiQuery(Parameters):
         self.days: dict[str, date | None] = {
             name: read_day(self[name]) for name in DATES if name in self.sent
         }
+        self.errors = self._errors()
 
-    def errors(self) -> list[str]:
+    def _errors(self) -> list[str]:
         errors = [f"{one} must be present" for one in ("access_key", "affiliate") if not self[one]]
         if len(self.query) > MAX_QUERY_CHARACTERS:
             errors.append(f"query is too long (maximum is {MAX_QUERY_CHARACTERS} characters)")
@@ -84,7 +88,16 @@ class ApiQuery(Parameters):
         return errors + [f"{name} must be in YYYY-mm-dd format" for name in unread]
 
 
-def _search(profile: Profile, asked: ApiQuery, in_collection: bool) -> dict[str, Any]:
+# Popular searches arrive again and again, and would cost more to read and write than to look up.
+_read = lru_cache(maxsize=4096)(ApiQuery)
+
+
+@cached(
+    TTLCache(CACHED_BYTES, CACHE_SECONDS, getsizeof=lambda reply: len(reply[0])),
+    lock=threading.Lock(),
+)
+def _reply(profile: Profile, asked: ApiQuery, in_collection: bool) -> tuple[bytes, int]:
+    """The body, and how many results and best bets there are. Any change makes a new Profile."""
     day = asked.days.get
     request = asked.search_request(
         profile,
@@ -104,4 +117,4 @@ def _search(profile: Profile, asked: ApiQuery, in_collection: bool) -> dict[str,
     body = results_json(found, marked=asked["enable_highlighting"] != "false")
     if asked["include_facets"]:
         body["web"]["include_facets"] = bool(request.facets)
-    return body
+    return orjson.dumps(body), found.results.total + len(found.bets)
