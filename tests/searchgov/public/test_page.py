@@ -189,3 +189,12 @@ def test_an_engine_outage_keeps_the_alert_and_best_bets(show, site, engine_down)
 
 def test_the_old_news_address_keeps_its_query(get):
     assert get("/search/news").url == "/search?affiliate=parks&query=permit"
+
+
+def test_a_misspelling_is_corrected_with_its_best_bets_and_can_be_insisted_on(show, client, site):
+    add_bet(site, "Fishing licences", "/news/fishing")
+    page = show(query="fihsing")
+    assert page.all(".spelling") == ["Showing results for fishing. Search instead for fihsing."]
+    assert (page.all("#best-bets h3"), page.titles) == (["Fishing licences"], set())
+    insisted = Shown(client.get(page.html.cssselect(".spelling a")[1].get("href")))
+    assert "No results for “fihsing”" in insisted.text

@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 
 from ranking.models import QueryDay
-from tenants.models import Source
+from tenants.models import Source, Takedown
 from tests.searchgov.public.conftest import HOME, add_bet
 from tests.support import build
 
@@ -218,3 +218,17 @@ def test_a_lost_database_is_503_until_it_is_back(call, path):
     assert (reply.status_code, reply["Retry-After"]) == (503, "5")
     connection.close()  # as the server does after a request, and the test client does not
     assert call(path).status_code == 200
+
+
+def test_a_takedown_or_a_new_page_shows_on_the_very_next_search(found, crawler):
+    before = found()
+    Takedown.objects.create(url=f"{HOME}/permits", reason="Published by mistake")
+    assert found() == before - {"permits"}
+    build.indexed(crawler, {"/new": {"title": "New permit"}})
+    assert "new" in found()
+
+
+def test_a_misspelt_query_gets_the_corrected_results(call):
+    reply = call(query="fihsing").json()
+    assert (reply["query"], reply["web"]["spelling_correction"]) == ("fihsing", "fishing")
+    assert reply["web"]["total"] == 1
