@@ -21,7 +21,7 @@ from indexing.index import engine
 from indexing.index.documents import PAGES
 from indexing.models import Rebuild
 from searchgov.embedded.data_folder import DataFolder
-from searchgov.embedded.programs import installed
+from searchgov.embedded.programs import POSTGRES_VERSION, installed
 from searchgov.embedded.stores import start_stores
 from searchgov.embedded.supervisor import Supervisor
 
@@ -95,8 +95,8 @@ def _load(archive: zipfile.ZipFile) -> None:
 
 @contextmanager
 def _running(name: str, *flags: str) -> Iterator[subprocess.Popen]:
-    # An operator's own client is the likeliest to suit their server.
-    program = ("DATABASE_URL" in os.environ and shutil.which(name)) or installed("postgres") / name
+    is_our_version = connection.pg_version // 10_000 == POSTGRES_VERSION  # type: ignore[attr-defined]
+    program = (not is_our_version and shutil.which(name)) or installed("postgres") / name
     given = connection.get_connection_params()
     known = {option.keyword.decode() for option in Conninfo.get_defaults()}
     address = {key: value for key, value in given.items() if key in known}

@@ -9,7 +9,11 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 # A data folder opens only under the major versions that wrote it, so these stay pinned.
-PACKAGES = {"postgres": ["postgresql=18", "pgvector>=0.8"], "meilisearch": ["meilisearch=1.5.1"]}
+POSTGRES_VERSION = 18
+PACKAGES = {
+    "postgres": [f"postgresql={POSTGRES_VERSION}", "pgvector>=0.8"],
+    "meilisearch": ["meilisearch=1.5.1"],
+}
 
 
 def installed(service: str) -> Path:
