@@ -1,5 +1,6 @@
 """The Crawler screen: its settings, and the addresses of the screens under it."""
 
+from itertools import islice
 from typing import Any
 
 from django import forms
@@ -10,8 +11,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.html import format_html
 
+from indexing import store
+from indexing.crawl import control
 from indexing.crawl.rules import Rules, with_path
-from indexing.models import Crawl, Crawler, Website
+from indexing.models import Crawl, Crawler, Page, Website
 from searchgov.admin.crawler_tasks import running, set_up, url_list
 from searchgov.admin.sites import folded
 from searchgov.admin.tasks import TaskAdmin, admin_url
@@ -22,6 +25,7 @@ from tenants.scoped_admin import ScopedInline
 from tenants.scoped_forms import OneAgencyForm
 
 CONFIRMED = "confirmed_limits"
+DELETE_BATCH = 5000
 
 
 class LimitsChanged(Exception):
@@ -178,13 +182,22 @@ class CrawlerAdmin(TaskAdmin):
         return redirect(admin_url(obj, "overview"))
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        named, *rest = super().get_deleted_objects(objs, request)
+        _, *rest = super().get_deleted_objects(objs, request)
         effects = [
             "Its pages leave the results of every search site at once, and their title overrides "
             "and history are lost for good. To stop crawling and keep them, pause it instead.",
             "Search sites, best bets and takedowns stay.",
         ]
-        return [*named, *effects], *rest
+        return effects, *rest
+
+    def delete_model(self, request: HttpRequest, obj: Crawler) -> None:
+        # Django would load every page at once, and lock the agency's row while it deleted them.
+        control.cancel(obj, request.user)
+        ids = obj.pages.values_list("pk", flat=True).iterator(DELETE_BATCH)
+        while batch := list(islice(ids, DELETE_BATCH)):
+            store.withdraw(batch)
+            Page.objects.filter(pk__in=batch).only("pk").delete()
+        super().delete_model(request, obj)
 
     @admin.display(ordering="name")
     def crawler(self, crawler: Crawler) -> str:

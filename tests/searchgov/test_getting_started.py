@@ -42,6 +42,7 @@ def test_from_invitation_to_live_search(live_server, settings, tab, serve, agenc
     tab.get_by_label("I have the right").check()
     press("Continue")
 
+    Crawler.objects.update(delay=0)
     press("Verify now")
     expect(tab.get_by_text("found no verification tag").first).to_be_visible()
     website.replies["/"] = page("Parks", head=tab.get_by_label("Put this tag").input_value())
@@ -51,7 +52,6 @@ def test_from_invitation_to_live_search(live_server, settings, tab, serve, agenc
     press("Start the first crawl")
     expect(tab.get_by_text("Waiting to start")).to_be_visible()
     assert_accessible(tab)
-    Crawler.objects.update(delay=0)
     finish(Crawler.objects.get().crawls.get())  # the worker's part
 
     tab.get_by_label("Try a search").fill("fishing")

@@ -191,7 +191,8 @@ def _label_and_start(crawler: Crawler, chosen: dict[str, Any], actor: object) ->
 
 def _preview(site: SearchSite, query: str) -> list[list[str]]:
     profile = site_profile(site.handle)
-    assert profile
+    if not (query and profile):
+        return []
     hits = search(SearchRequest(profile, query, limit=PREVIEW_RESULTS)).hits
     return [[unmarked(hit.title), hit.url, unmarked(hit.snippet)] for hit in hits]
 
