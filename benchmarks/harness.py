@@ -39,8 +39,9 @@ class Product:
         env = os.environ | self.environment
         return run([*SEARCHGOV, *arguments], env=env, stdout=PIPE, text=True, check=True).stdout
 
-    def add_site(self, handle: str, url: str, *options: str) -> dict[str, str]:
-        owner = ["--agency", handle, "--owner", f"{handle}@example.gov"]
+    def add_site(self, handle: str, url: str, *options: str, agency: str = "") -> dict[str, str]:
+        """Loopback is not a public address, so only an agency's own sites find its pages."""
+        owner = ["--agency", agency or handle, "--owner", f"{handle}@example.gov"]
         trusted = ["--vouch", "--delay", "0", "--json"]
         return json.loads(self.command("add_site", handle, url, *owner, *trusted, *options))
 

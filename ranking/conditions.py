@@ -20,7 +20,10 @@ def meeting_conditions(query: Query, pages: list[Candidate]) -> list[Candidate]:
     table = TermTable([page.terms for page in pages], query.terms)
     kept = np.ones(len(pages), np.bool_)
     for code in query.required_codes:
-        kept &= table.has([code]) | table.together(query.codes[code])[:, 0]
+        # "DD214" is "DD Form 214" too, but a single letter means nothing away from its number.
+        parts = query.codes[code]
+        is_single = any(len(part) == 1 and part.isalpha() for part in parts)
+        kept &= table.has([code]) | (table.together(parts)[:, 0] if is_single else table.has(parts))
     for needs in query.required:
         kept &= np.any([_holds(need, query, pages, table, kept) for need in needs], axis=0)
     for need in query.excluded:

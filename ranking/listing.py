@@ -55,6 +55,7 @@ class Listing:
         self._collapsed = Collapsed(request.profile.agency.pk, request.without)
         self.results = self._collapsed.results
         self.head = Head([], {})
+        self._refused: set[int] = set()  # So that no page is checked for a phrase twice.
         self._unlisted, self.is_about = 0, False
 
     def fill(self) -> Self:
@@ -136,7 +137,7 @@ class Listing:
 
     def _scored(self, pages: list[Candidate], meaning: Comparison | None) -> Head:
         pages.sort()  # By id, so that ties fall the same way every time.
-        table = TermTable([page.terms for page in pages], self.query.terms)
+        table = TermTable([page.terms for page in pages], [*self.query.terms, self.query.name])
         cosines = meaning.cosines([page.id for page in pages]) if meaning else None
         scores = score(self.request.profile, self.query, pages, table, self.rarity, cosines)
         complete = np.zeros(len(pages), np.bool_)
@@ -175,7 +176,8 @@ class Listing:
         depth = FACET_DEPTH if self.request.facets else DEPTH
         start = len(self.results) if self.is_by_date else 0  # The head may be older than the tail.
         listed, examined = len(self.results), 0
-        for pages, size, left in self._batches(self.filters.narrowing, set(self.head.places)):
+        seen = self._refused.union(self.head.places)
+        for pages, size, left in self._batches(self.filters.narrowing, seen):
             self._add(pages)
             examined += size
             self.is_about = left > 0
@@ -197,7 +199,9 @@ class Listing:
     def _read(self, ids: list[int], terms: bool) -> list[Candidate]:
         terms = terms or bool(self.query.needs)
         pages = read_candidates(self.scope, ids, terms=terms, labels=self.filters.need_labels)
-        return meeting_conditions(self.query, pages)
+        pages = meeting_conditions(self.query, pages)
+        self._refused |= set(ids).difference(page.id for page in pages)
+        return pages
 
 
 def newest_first(copies: list[Candidate]) -> float:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import groupby, islice, pairwise, product
 
 from indexing.analysis.analyser import compounds, is_number, is_unspaced, stems, words
+from indexing.analysis.counts import name_term
 from indexing.analysis.small_words import small_words
 
 MAX_WORDS = 64  # Far above a 255-character question; the rest are ignored.
@@ -85,6 +86,10 @@ class Query:
         codes = tuple(code for code in self.required_codes if code in known)
         combinations = islice(product(*choices), MAX_READINGS)
         return list(dict.fromkeys(tuple(dict.fromkeys(sum(c, codes))) for c in combinations))
+
+    @property
+    def name(self) -> str:
+        return name_term(self.text, self.language)
 
     @property
     def terms(self) -> list[str]:

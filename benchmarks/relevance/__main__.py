@@ -31,7 +31,8 @@ def crawl_missing(running: Product, data: Path, collections: list[Collection]) -
         with website(source) as url:
             added = {handle: running.add_site(handle, url)}
             if handle == "usa":
-                added["usa-es"] = running.add_site("usa-es", f"{url}/espanol", "--language=es")
+                spanish = ("usa-es", f"{url}/espanol", "--language=es")
+                added["usa-es"] = running.add_site(*spanish, agency=handle)
             running.command("crawl", handle, "--wait")
         folder.write("benchmark-sites", sites := sites | added)
     running.command("status", "--wait")

@@ -31,8 +31,17 @@ def term_key(term: str) -> int:
     return zlib.crc32(term.encode())
 
 
+def name_term(text: str, language: str) -> str:
+    """One term for a whole name. A page titled "Fees | Parks" holds that of "Fees"."""
+    keys = _flagged_keys(text, language)
+    return f"={keys[keys < _SMALL].sum()}"
+
+
 def count_terms(*, title: str, keywords: str, description: str, body: str, language: str) -> bytes:
     fields = [_flagged_keys(text, language) for text in (title, keywords, description, body)]
+    if "|" in title:
+        name = term_key(name_term(title.partition("|")[0], language))
+        fields[0] = np.append(fields[0], name | _COMPOUND)
     flagged = np.concatenate(fields)
     keys, places = np.unique(flagged.astype(np.uint32), return_inverse=True)
     field_numbers = np.repeat(np.arange(len(FIELDS)), [len(field) for field in fields])

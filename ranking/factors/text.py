@@ -28,7 +28,8 @@ class WordScores:
 
     score: np.ndarray
     matched: np.ndarray  # It has a keyword, or another way of saying one.
-    named: np.ndarray  # The query is the page's title, or a number in it.
+    numbered: np.ndarray  # The query has a number, and is all in the title.
+    titled: np.ndarray  # The query is the title.
 
 
 def score_text(
@@ -45,7 +46,9 @@ def score_text(
         score = (score + NO_WORDS * (score.max() or 1)) * _closeness(words, cosines)
         if not any(is_number(word.term) for word in query.words):  # Meaning confuses numbers.
             answers |= cosines >= MIN_COSINE
-    return (score + NAMED_REWARD * score.max() * words.named) * answers
+    for named in (words.numbered, words.titled):
+        score = score + NAMED_REWARD * score.max() * named
+    return score * answers
 
 
 def _score_words(
@@ -76,14 +79,15 @@ def _score_words(
     together = table.together(keywords) @ _shares(np.minimum(shares[:-1], shares[1:]))
     in_title = table.counts[:, table.columns(keywords), 0] > 0
     title_share = np.minimum(in_title.sum(axis=1) / np.maximum(table.lengths[:, 0], 1), 1)
-    named = in_title.all(axis=1) & ((title_share == 1) | any(map(is_number, keywords)))
+    numbered = in_title.all(axis=1) & any(map(is_number, keywords))
+    titled = in_title.all(axis=1) & (title_share == 1) | table.has([query.name])
     score *= (
         1
         + ALL_WORDS_REWARD * all_words**2
         + TOGETHER_REWARD * together
         + TITLE_REWARD * (in_title @ shares) * title_share
     )
-    return WordScores(score, all_words > 0, named)
+    return WordScores(score, all_words > 0, numbered, titled)
 
 
 def _closeness(words: WordScores, cosines: np.ndarray) -> np.ndarray:

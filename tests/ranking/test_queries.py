@@ -17,6 +17,11 @@ def test_form_numbers_match_however_they_are_spaced(index, paths):
     assert {query: paths(query)[0] for query in first} == {q: f"/{n}" for q, n in first.items()}
 
 
+def test_a_form_number_is_found_with_a_word_inside_it(index, paths):
+    index(titled("Request your DD Form 214", "Room 214"))
+    assert paths("dd214") == ["/0"]
+
+
 def test_a_number_never_matches_another(index, paths):
     index(titled("Form I-9", "Form W-2", "Form 1040", "Section 3.5"))
     for query in ("form 1041", "i-94", "w-9", "104", "section 5.3", "section 35"):

@@ -43,6 +43,14 @@ def test_an_old_pdf_is_first_for_its_title_or_number(index, paths, monkeypatch):
     index({"/new": {"title": "Flood plan news", "body": "The flood plan and form AB7731. " * 5}})
     assert paths("flood plan")[0] == "/plan"
     assert paths("ab7731")[0] == paths("7731")[0] == "/form"
+    index({"/new": {"title": "About claim form AB7731", "body": "Claim form AB7731. " * 5}})
+    assert paths("claim form ab7731")[0] == "/form"
+
+
+def test_the_sites_name_in_a_title_does_not_stop_a_query_from_naming_it(index, paths):
+    index({"/named": {"title": "Camping | State Parks Service", "body": "Where to stay. " * 50}})
+    index({"/other": {"title": "Camping fees", "body": "Camping costs. " * 5}})
+    assert paths("camping") == ["/named", "/other"]
 
 
 def test_fields_count_by_the_sites_weights(site, index, paths):

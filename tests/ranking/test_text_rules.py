@@ -38,7 +38,7 @@ prose = st.lists(
 ).map(" ".join)
 
 
-def table_of(bodies, terms):
+def table_of(bodies, *terms):
     fields = {"title": "", "keywords": "", "description": "", "language": "en"}
     return TermTable([count_terms(body=body, **fields) for body in bodies], terms)
 
@@ -73,7 +73,8 @@ def test_any_query_can_be_scored_and_highlighted(text, body):
     assert {term for reading in query.readings(query.terms) for term in reading} <= set(query.terms)
     if query.words:
         rarity = dict.fromkeys(query.terms, 1.0)
-        scores = score_text(query, table_of([body, ""], query.terms), rarity, (8, 4, 4, 1), None)
+        table = table_of([body, ""], *query.terms, query.name)
+        scores = score_text(query, table, rarity, (8, 4, 4, 1), None)
         assert scores[0] >= scores[1] == 0
     marked = Highlighter(query, {}).mark(body)
     assert marked.replace(MARK_START, "").replace(MARK_END, "") == body
@@ -92,7 +93,7 @@ def test_a_phrase_is_made_of_whole_words_and_whole_numbers():
 
 @given(st.lists(st.sampled_from(["dog", "cat", "park", "fee", "the"]), max_size=40))
 def test_neighbours_are_never_missed(chosen):
-    table = table_of(["other text", " ".join(chosen)], ["dog", "park"])
+    table = table_of(["other text", " ".join(chosen)], "dog", "park")
     kept = " ".join(word for word in chosen if word != "the")
     assert table.together(["dog", "park"])[1, 0] >= ("dog park" in kept or "park dog" in kept)
 
@@ -119,7 +120,7 @@ def test_only_whole_words_are_marked_in_any_spelling():
 
 def scored(bodies, cosines):
     query = parse("car", "en")
-    table = table_of(bodies, query.terms)
+    table = table_of(bodies, *query.terms, query.name)
     return score_text(query, table, {"car": 1.0}, (8, 4, 4, 1), np.array(cosines)).tolist()
 
 
