@@ -43,7 +43,7 @@ def test_an_old_pdf_is_first_for_its_title_or_number(index, paths, monkeypatch):
     index({"/new": {"title": "Flood plan news", "body": "The flood plan and form AB7731. " * 5}})
     assert paths("flood plan")[0] == "/plan"
     assert paths("ab7731")[0] == paths("7731")[0] == "/form"
-    index({"/new": {"title": "About claim form AB7731", "body": "Claim form AB7731. " * 5}})
+    index({"/new": {"title": "Revised claim form AB7731", "body": "Claim form AB7731. " * 5}})
     assert paths("claim form ab7731")[0] == "/form"
 
 
