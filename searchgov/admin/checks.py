@@ -35,6 +35,6 @@ class SavedCheckAdmin(SiteRowAdmin):
 
     @admin.display(description="Position", ordering="position")
     def position_now(self, check: SavedCheck) -> str:
-        ago = naturaltime(check.checked_at) if check.checked_at else ""
+        ago = f"checked {naturaltime(check.checked_at)}" if check.checked_at else ""
         link = '<a href="{}">{}</a><br>{}'
         return format_html(link, check.preview_url, check.outcome, ago)

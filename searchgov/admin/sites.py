@@ -117,7 +117,7 @@ class SearchSiteAdmin(TaskAdmin):
             ),
             folded(
                 "Ranking weights",
-                "How much a word counts in each part of a page. Only the proportions matter. "
+                "How much a word counts in each part of a page. "
                 "The defaults suit most sites: try a change in a sandbox first.",
                 *["title_weight", "keywords_weight", "description_weight", "body_weight"],
             ),

@@ -779,7 +779,7 @@ class Migration(migrations.Migration):
                 (
                     "prefix",
                     models.CharField(
-                        help_text="agency.gov covers its subdomains too; agency.gov/news covers that folder.",
+                        help_text="agency.gov covers its subdomains too; agency.gov/news covers that folder. It picks from pages that a crawler has fetched, and does not start a crawl.",
                         max_length=2000,
                         verbose_name="host or folder",
                     ),

@@ -18,7 +18,8 @@ class Domain(Setting):
     prefix = models.CharField(
         "host or folder",
         max_length=MAX_URL_BYTES,
-        help_text="agency.gov covers its subdomains too; agency.gov/news covers that folder.",
+        help_text="agency.gov covers its subdomains too; agency.gov/news covers that folder. "
+        "It picks from pages that a crawler has fetched, and does not start a crawl.",
     )
     is_excluded = models.BooleanField(
         "leave out", default=False, help_text="Never show pages from here on this site."
