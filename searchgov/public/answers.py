@@ -43,6 +43,9 @@ def answer(request: SearchRequest, repeat_bets: bool) -> Answer:
         return Answer(run, search(run), bets)
 
     found = beside(best_bets(request))
-    if found.results.corrected and not found.bets:
-        return beside(best_bets(request, found.results.corrected))
+    corrected = found.results.corrected
+    if corrected and not found.bets:
+        # The correction stands even if its only result turns out to be a best bet.
+        found = beside(best_bets(request, corrected))
+        return found._replace(results=replace(found.results, corrected=corrected))
     return found

@@ -62,5 +62,5 @@ class TypeAheadThrottle(ClientThrottle):
 
 
 @lru_cache(maxsize=1)
-def _counts(minute: int) -> Counter[Hashable]:
+def _counts(minute: int) -> Counter[tuple]:
     return Counter()

@@ -50,7 +50,7 @@ FILE_TYPES = {
 log = logging.getLogger(__name__)
 
 
-def site_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def site_page(view: Callable[..., HttpResponse]) -> Callable[..., Any]:
     """Calls `view(request, profile)` in the site's language, or says why it cannot."""
 
     @decorator_from_middleware(CSPMiddleware)
