@@ -93,6 +93,6 @@ def _tell_owners(site: SearchSite, broken: list[SavedCheck]) -> None:
         for user in [one.user for one in members if one.user_id == check.owner_id] or admins:
             to_tell[user].append(check)
     for user, checks in to_tell.items():
-        what = f"{len(checks)} saved checks have" if checks[1:] else f"“{checks[0]}” has"
+        what = f"{len(checks)} saved checks have" if checks[1:] else f"the check “{checks[0]}” has"
         subject = f"{site.name}: {what} started to fail"
         mail(user.email, subject, "checks_failing", {"site": site, "checks": checks})
