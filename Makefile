@@ -1,7 +1,7 @@
 PYTHON ?= $(shell command -v python3.11 || command -v python3)
 BIN := .venv/bin
 
-.PHONY: run test test-faults chromium lock
+.PHONY: run bench test test-faults chromium lock
 
 run: .venv/installed
 	@exec $(BIN)/searchgov up --demo
@@ -15,6 +15,10 @@ test: .venv/installed chromium
 
 test-faults: .venv/installed
 	$(BIN)/pytest -m faults tests/faults
+
+bench: .venv/installed
+	$(BIN)/uv pip install --quiet --python $(BIN)/python -c requirements.lock -e '.[bench]'
+	$(BIN)/python -m benchmarks.speed $(ARGS)
 
 .venv/installed: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv

@@ -12,6 +12,7 @@ from pathlib import Path
 from subprocess import PIPE, run
 from typing import Any
 
+import psutil
 import requests
 
 from searchgov.embedded import programs
@@ -34,6 +35,7 @@ class Product:
 
     url: str
     environment: dict[str, str]
+    process: psutil.Process
 
     def command(self, *arguments: str) -> str:
         env = os.environ | self.environment
@@ -55,6 +57,7 @@ class Product:
 @dataclass(frozen=True)
 class OpenSearch:
     url: str
+    process: psutil.Process
 
     def index(self, name: str, documents: Iterable[tuple[str, dict[str, Any]]]) -> None:
         """One shard, BM25, and the English analyser on `title` and `body`."""
@@ -85,8 +88,9 @@ def product(data: Path, **settings: str) -> Iterator[Product]:
         **settings,
     }
     command = [*SEARCHGOV, "up", "--port", str(port)]
-    with _running(Service("searchgov", command, lambda: answers(f"{url}/healthz"), environment)):
-        yield Product(url, environment)
+    service = Service("searchgov", command, lambda: answers(f"{url}/healthz"), environment)
+    with _running(service) as process:
+        yield Product(url, environment, process)
 
 
 @contextmanager
@@ -100,19 +104,21 @@ def website(name: str) -> Iterator[str]:
 
 
 @contextmanager
-def opensearch() -> Iterator[OpenSearch]:
+def opensearch(data: Path | None = None) -> Iterator[OpenSearch]:
+    """Its indexes last only if they are given a folder."""
     prefix, port = programs.installed("opensearch").parent, free_port()
     url, home = f"http://127.0.0.1:{port}", prefix / "libexec/opensearch"
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(home / "config", Path(folder, "config"))
         Path(folder, "logs").mkdir()
+        (data := data or Path(folder, "data")).mkdir(exist_ok=True)
         (home / "plugins").mkdir(exist_ok=True)
         settings = {
             "discovery.type": "single-node",
             "network.host": "127.0.0.1",
             "http.port": port,
             "transport.port": free_port(),
-            "path.data": f"{folder}/data",
+            "path.data": data,
             "path.logs": f"{folder}/logs",
             "cluster.routing.allocation.disk.threshold_enabled": "false",
         }
@@ -124,17 +130,18 @@ def opensearch() -> Iterator[OpenSearch]:
         options: dict[str, Any] = {"cwd": folder}
         if os.geteuid() == 0:  # It refuses to run as root.
             options["user"] = "nobody"
-            for path in (home / "logs", folder, *Path(folder).rglob("*")):
+            for path in (home / "logs", data, folder, *Path(folder).rglob("*")):
                 shutil.chown(path, "nobody")
         command = [str(home / "bin/opensearch"), *(f"-E{k}={v}" for k, v in settings.items())]
-        with _running(Service("opensearch", command, lambda: answers(url), environment, options)):
-            yield OpenSearch(url)
+        service = Service("opensearch", command, lambda: answers(url), environment, options)
+        with _running(service) as process:
+            yield OpenSearch(url, process)
 
 
 @contextmanager
-def _running(service: Service) -> Iterator[None]:
+def _running(service: Service) -> Iterator[psutil.Process]:
     service.options.setdefault("cwd", Path.cwd())
     service.stop_seconds = 30
     with tempfile.TemporaryDirectory() as logs, Supervisor(DataFolder(logs)) as supervisor:
         supervisor.start(service)
-        yield
+        yield psutil.Process(supervisor.folder.read("processes")[service.name][0])

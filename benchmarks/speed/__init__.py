@@ -1,0 +1,1 @@
+"""Speed, side by side with Scrapy and OpenSearch. docs/performance.md gives the method."""

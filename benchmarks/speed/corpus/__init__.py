@@ -1,0 +1,1 @@
+"""The pages and queries that both sides are given."""
