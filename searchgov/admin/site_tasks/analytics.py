@@ -43,14 +43,17 @@ class RangeForm(forms.Form):
 
 def analytics(screen: TaskAdmin, request: HttpRequest, site: SearchSite) -> HttpResponse:
     # An operator can look at any site, but only its agency's people are mailed.
-    is_member = site.agency.memberships.filter(user=request.user.pk).exists()
-    if is_member and (choice := request.POST.get("monthly_mail")):
+    member = site.agency.memberships.filter(user=request.user.pk).first()
+    if member and (choice := request.POST.get("monthly_mail")):
         wanted = {"is_wanted": choice == "on"}
-        site.monthly_mails.update_or_create(user_id=request.user.pk, defaults=wanted)
+        site.monthly_mails.update_or_create(user=member.user, defaults=wanted)
         messages.success(request, "Your choice about the monthly mail was saved.")
         return redirect(admin_url(site, "analytics"))
     form = RangeForm(request, site)
-    context: dict[str, Any] = {"is_member": is_member, "gets_mail": request.user in readers(site)}
+    context: dict[str, Any] = {
+        "is_member": bool(member),
+        "gets_mail": request.user in readers(site),
+    }
     if form.is_valid():
         report = Report(site, **form.cleaned_data)
         context |= {
