@@ -1,20 +1,20 @@
 """The Crawler screen: its settings, and the addresses of the screens under it."""
 
-from itertools import islice
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
 from django.contrib import admin, messages
-from django.db import models
+from django.db import connection, models
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.html import format_html
 
-from indexing import store
+from indexing.background import wake
 from indexing.crawl import control
 from indexing.crawl.rules import Rules, with_path
-from indexing.models import Crawl, Crawler, Page, Website
+from indexing.index.writer import send_changes
+from indexing.models import Content, Crawl, Crawler, Visit, Website
 from searchgov.admin.crawler_tasks import running, set_up, url_list
 from searchgov.admin.sites import folded
 from searchgov.admin.tasks import TaskAdmin, admin_url
@@ -25,7 +25,6 @@ from tenants.scoped_admin import ScopedInline
 from tenants.scoped_forms import OneAgencyForm
 
 CONFIRMED = "confirmed_limits"
-DELETE_BATCH = 5000
 
 
 class LimitsChanged(Exception):
@@ -92,7 +91,7 @@ class CrawlerAdmin(TaskAdmin):
         models.TimeField: {"widget": forms.TimeInput({"type": "time"}, "%H:%M")},
         models.ManyToManyField: {"widget": forms.CheckboxSelectMultiple},
     }
-    fieldsets: Any = [
+    fieldsets: ClassVar[Any] = [
         (None, {"fields": ["agency", "name", "source", "type", "owner", "mail_only_problems"]}),
         folded(
             "Finding pages",
@@ -191,12 +190,14 @@ class CrawlerAdmin(TaskAdmin):
         return effects, *rest
 
     def delete_model(self, request: HttpRequest, obj: Crawler) -> None:
-        # Django would load every page at once, and lock the agency's row while it deleted them.
+        # Django would load every page, and keep the agency's row locked while it deleted them.
         control.cancel(obj, request.user)
-        ids = obj.pages.values_list("pk", flat=True).iterator(DELETE_BATCH)
-        while batch := list(islice(ids, DELETE_BATCH)):
-            store.withdraw(batch)
-            Page.objects.filter(pk__in=batch).only("pk").delete()
+        Visit.objects.filter(crawl__crawler=obj).delete()
+        Content.objects.filter(page__crawler=obj).delete()
+        with connection.cursor() as cursor:
+            cursor.execute("DELETE FROM indexing_page WHERE crawler_id = %s", [obj.pk])
+        connection.check_constraints()  # or they would be checked under that lock
+        wake(send_changes)
         super().delete_model(request, obj)
 
     @admin.display(ordering="name")
