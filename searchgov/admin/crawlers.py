@@ -34,6 +34,16 @@ class LimitsChanged(Exception):
         self.rules = rules
 
 
+class CrawlerForm(OneAgencyForm):
+    def clean_preview_sites(self) -> QuerySet:
+        sites = self.cleaned_data["preview_sites"]
+        if live := sites.filter(sandboxes__isnull=False).first():
+            raise forms.ValidationError(
+                f"{live} is live, so visitors would see staging pages. Choose its sandbox."
+            )
+        return sites
+
+
 class WebsiteForm(OneAgencyForm):
     def save(self, commit: bool = True) -> Website:
         if "url" in self.changed_data:  # the proof was for the old address
@@ -78,6 +88,7 @@ class CrawlerAdmin(TaskAdmin):
         running.resume: Role.ADMIN,
         running.cancel: Role.ADMIN,
     }
+    form = CrawlerForm
     inlines = [WebsiteInline]
     change_form_template = "admin/crawler/change_form.html"
     list_display = ["crawler", "crawls", "last_crawl", "next_run", "owner"]

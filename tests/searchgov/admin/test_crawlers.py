@@ -6,6 +6,7 @@ from indexing.crawl import control
 from indexing.models import Content, Crawl, Crawler, Page
 from searchgov.admin.crawler_tasks import url_list
 from searchgov.admin.tasks import admin_url
+from searchgov.workflows.relaunch import clone
 from tenants.models import Role, User
 from tests.support import build
 from tests.support.accounts import signed_in
@@ -65,6 +66,13 @@ def test_a_changed_website_must_be_proved_again(client, crawler, serve):
     other.replies["/"] = page("Home", head=crawler.verification_tag)
     submit(client, admin_url(crawler, "change"), _verify="")
     assert crawler.websites.get().is_verified
+
+
+def test_staging_pages_cannot_be_shown_on_a_site_that_has_a_sandbox(client, crawler, site):
+    sandbox, url = clone(site, "parks-new", "someone"), admin_url(crawler, "change")
+    assert "is live" in text_of(submit(client, url, is_preview="on", preview_sites=site.pk))
+    submit(client, url, is_preview="on", preview_sites=sandbox.pk)
+    assert list(crawler.preview_sites.all()) == [sandbox]
 
 
 def test_only_an_operator_vouches(client, agency):
