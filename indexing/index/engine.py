@@ -28,7 +28,7 @@ class EngineError(Exception):
 class SearchRefused(EngineError):
     def __init__(self, status: int, reply: bytes) -> None:
         super().__init__(f"The search engine answered {status}: {reply[:300]!r}")
-        self.status = status
+        self.status, self.reply = status, reply
 
 
 def multi_search(queries: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -38,7 +38,7 @@ def live_count(drop_other_format: bool = False) -> int | None:
     except engine.SearchRefused as refusal:
         if refusal.status > HTTPStatus.INTERNAL_SERVER_ERROR:  # busy, or a proxy's answer
             raise
-        if drop_other_format and refusal.status == HTTPStatus.BAD_REQUEST:
+        if drop_other_format and b"invalid_search_filter" in refusal.reply:
             engine.drop(PAGES)  # or it would go on answering, wrongly
         return None
 

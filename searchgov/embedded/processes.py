@@ -3,7 +3,7 @@
 import sys
 
 from searchgov.embedded.data_folder import DataFolder
-from searchgov.embedded.stores import answers
+from searchgov.embedded.stores import status_of
 from searchgov.embedded.supervisor import Service
 
 
@@ -14,8 +14,8 @@ def web_command(bind: str) -> list[str]:
 
 def web(folder: DataFolder) -> Service:
     command = web_command(f"127.0.0.1:{folder.port('web')}")
-    # Not /healthz, which fails for as long as the index is being rebuilt.
-    return Service("web", command, lambda: answers(f"{folder.web_url}/healthz", any_status=True))
+    # Any answer will do: it is 503 for as long as the index is being rebuilt.
+    return Service("web", command, lambda: status_of(f"{folder.web_url}/healthz") > 0)
 
 
 def workers() -> Service:

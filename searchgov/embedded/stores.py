@@ -108,20 +108,33 @@ def meilisearch(folder: DataFolder) -> Service:
     home = folder.path / "meilisearch"
     address = f"--http-addr=127.0.0.1:{folder.port('meilisearch')}"
     flags = ["--env=production", "--no-analytics", "--log-level=WARN", "--db-path=meilisearch/data"]
+    key = folder.secrets["meilisearch"]
+
+    def reads_data() -> bool:
+        """This opens every index. A damaged one would jam the engine's queue, deletions and all."""
+        status = status_of(f"{folder.meilisearch_url}/stats", {"Authorization": f"Bearer {key}"})
+        return status not in (400, 500)
+
     return Service(
         "meilisearch",
         [installed("meilisearch") / "meilisearch", address, "--dump-dir=meilisearch/dumps", *flags],
         lambda: answers(f"{folder.meilisearch_url}/health"),
-        {"MEILI_MASTER_KEY": folder.secrets["meilisearch"]},
-        is_whole=(home / "data/VERSION").exists,
+        {"MEILI_MASTER_KEY": key},
+        has_data=(home / "data/VERSION").exists,
+        reads_data=reads_data,
         discard_data=lambda: shutil.rmtree(home, ignore_errors=True),
     )
 
 
-def answers(url: str, any_status: bool = False) -> bool:
+def answers(url: str) -> bool:
+    return 0 < status_of(url) < 400
+
+
+def status_of(url: str, headers: dict[str, str] | None = None) -> int:
+    """0 if there is no answer."""
     with requests.Session() as session:
         session.trust_env = False  # a proxy cannot reach our loopback
         try:
-            return session.get(url, timeout=5).ok or any_status
+            return session.get(url, headers=headers, timeout=5).status_code
         except requests.RequestException:
-            return False
+            return 0

@@ -37,8 +37,9 @@ class Service:
     options: dict[str, Any] = field(default_factory=dict)  # for Popen
     stop_signal: int = signal.SIGTERM
     stop_seconds: float = 10
-    # For a service whose data can be made again: whether it is whole, and how to discard it.
-    is_whole: Callable[[], bool] = lambda: True
+    # For a service whose data can be made again:
+    has_data: Callable[[], bool] = lambda: True  # asked all the time
+    reads_data: Callable[[], bool] = lambda: True  # asked once it is ready
     discard_data: Callable[[], None] | None = None
 
 
@@ -95,7 +96,7 @@ class Supervisor:
         restarted = False
         for service, process in list(self._children.values()):
             self._trim(self._log_file(service))
-            if process.poll() is None and service.is_whole():
+            if process.poll() is None and service.has_data():
                 continue
             log.warning("Restarting %s (exit code %s)", service.name, process.returncode)
             self._kill_leftovers(service.name)
@@ -112,7 +113,7 @@ class Supervisor:
         deadline = time.monotonic() + START_SECONDS
         while process.poll() is None and time.monotonic() < deadline:
             if service.is_ready():
-                if service.is_whole():
+                if service.reads_data():
                     return True
                 break
             time.sleep(0.05)

@@ -40,7 +40,7 @@ def test_visitors_get_a_quick_notice_with_the_alert_and_best_bets(install, crawl
         "shell",
         "-c",
         f"site = SearchSite.objects.get(handle='{crawled.handle}');"
-        "site.best_bets.create(title='Otter walks', url='https://example.gov/', keywords='otter');"
+        "site.best_bets.create(title='River walks', url='https://example.gov/', keywords='otter');"
         "Alert.objects.create(site=site, title='Flood warning', text='Stay away.')",
     )
     with engine_down(install):
@@ -50,7 +50,7 @@ def test_visitors_get_a_quick_notice_with_the_alert_and_best_bets(install, crawl
         text = install.get(f"/search?affiliate={crawled.handle}&query=otter").text
         assert install.get("/healthz").status_code == 503
         assert "does not answer" in install.attempt("status").stderr
-    assert all(words in text for words in ("unavailable", "Flood warning", "Otter walks"))
+    assert all(words in text for words in ("unavailable", "Flood warning", "River walks"))
     assert "no results" not in text.lower()
     assert eventually(lambda: uncached_total(crawled)) == PAGES
 
