@@ -2,6 +2,7 @@
 
 import logging
 import multiprocessing
+import os
 import signal
 import uuid
 from contextlib import suppress
@@ -31,13 +32,6 @@ class Guard(Sentinel):
         _resume_work()
         self.guard()
 
-    def spawn_process(self, target: Any, *args: Any) -> Any:
-        before = signal.signal(signal.SIGTERM, signal.SIG_DFL)  # for the child to inherit
-        try:
-            return super().spawn_process(target, *args)
-        finally:
-            signal.signal(signal.SIGTERM, before)
-
     def reincarnate(self, process: Any) -> None:
         was_at_work = process in self.pool and process.timer.value >= 0
         if (process.exitcode or 0) < 0 and not was_at_work:
@@ -51,6 +45,7 @@ def run_cluster() -> None:
     connection.close()
     connection.settings_dict["OPTIONS"]["application_name"] = health.WORKERS
     pre_execute.connect(drop_if_dead)
+    os.register_at_fork(after_in_child=_leave_stopping_to_the_guard)
     with suppress(KeyboardInterrupt):
         while True:
             try:
@@ -59,6 +54,11 @@ def run_cluster() -> None:
                 log.warning("A process of the cluster was killed; starting the cluster again")
             finally:
                 _kill_children()
+
+
+def _leave_stopping_to_the_guard() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 def _resume_work() -> None:

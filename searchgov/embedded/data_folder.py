@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import psutil
 from platformdirs import user_data_path
 
 
@@ -41,6 +42,9 @@ class DataFolder:
         with tempfile.NamedTemporaryFile("w", dir=self.path, delete=False) as draft:
             json.dump(values, draft)
         return Path(draft.name)
+
+    def has_running_services(self) -> bool:
+        return any(psutil.pid_exists(pid) for pid, _ in self.read("processes").values())
 
     def port(self, service: str) -> int:
         """Where the last `up` put a service. Nothing listens on port 1 if there was none."""

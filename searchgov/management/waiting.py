@@ -8,6 +8,7 @@ from django.core.management import CommandError
 from django.db import InterfaceError, OperationalError, connection
 
 from indexing.crawl.progress import progress
+from indexing.index import rebuild
 from indexing.index.writer import pages_to_rebuild
 from indexing.models import Crawl, IndexChange, OutgoingMail
 from searchgov import clock, health
@@ -34,19 +35,24 @@ def wait_until(is_done: Callable[[], bool], describe: Callable[[], object]) -> N
                     print(line, file=sys.stderr, flush=True)
                     moved_at = now
                 shown, looked_at = line, now
-                if not (problem := health.workers_problem()):
-                    manned_at = now
-                if now < manned_at + NO_WORKER_SECONDS:
-                    is_stuck = now > moved_at + OUTAGE_SECONDS
-                    problem = health.task_problem() if is_stuck else ""
-                if problem:
-                    raise CommandError(f"{problem} The work stays queued.")
+                absence = health.workers_problem()
+                manned_at = manned_at if absence else now
+                if now > manned_at + NO_WORKER_SECONDS:
+                    raise CommandError(f"{absence} The work stays queued.")
+                if now > moved_at + OUTAGE_SECONDS:
+                    _refuse_to_wait_in_vain()
         except (OperationalError, InterfaceError):
             connection.close()
             manned_at = now
             if now > seen_at + OUTAGE_SECONDS:
                 raise
         time.sleep(POLL_SECONDS)
+
+
+def _refuse_to_wait_in_vain() -> None:
+    rebuild.is_usable()  # raises if the engine is down
+    if problem := health.task_problem():
+        raise CommandError(f"{problem} The work stays queued.")
 
 
 def wait_for_crawl(crawl: Crawl) -> None:

@@ -1,12 +1,17 @@
+import time
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
+from django.db import connection
 
 from indexing.models import Content
 from ranking.meaning.model import model_problem
 from searchgov import clock, health
+from searchgov.embedded.data_folder import DataFolder
 from searchgov.management.base import SupportCommand, add_json, as_json
-from searchgov.management.waiting import wait_until
+from searchgov.management.waiting import POLL_SECONDS, wait_until
+
+WORKER_START_SECONDS = 12  # the web server may be ready before them
 
 
 class Command(SupportCommand):
@@ -19,10 +24,14 @@ class Command(SupportCommand):
         add_json(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        pages = Content.objects.count()  # fails at once if nothing is running
+        if not DataFolder().has_running_services():  # else the database may be restarting
+            connection.ensure_connection()
         if options["wait"]:
-            wait_until(lambda: not any(clock.backlog().values()), _describe_backlog)
-            pages = Content.objects.count()
+            wait_until(_is_settled, _describe_backlog)
+        deadline = time.monotonic() + WORKER_START_SECONDS
+        while health.workers_problem() and time.monotonic() < deadline:
+            time.sleep(POLL_SECONDS)
+        pages = Content.objects.count()
         problems = {
             "engine": health.engine_problem(),
             "workers": health.workers_problem(),
@@ -42,6 +51,10 @@ class Command(SupportCommand):
             )
         if fault:
             raise CommandError(fault)
+
+
+def _is_settled() -> bool:
+    return not (any(clock.backlog().values()) or health.engine_problem())
 
 
 def _describe_backlog() -> str:
