@@ -43,7 +43,7 @@ def back_up(file: Path) -> None:
                 archive.open(DUMP, "w", force_zip64=True) as dump,
                 _running("pg_dump", "--format=custom", "--compress=1", *passing) as program,
             ):
-                shutil.copyfileobj(program.stdout, dump)  # type: ignore[misc]
+                shutil.copyfileobj(program.stdout, dump)  # type: ignore[arg-type]
         with draft.open("rb") as written:
             os.fsync(written.fileno())
         draft.replace(file)
@@ -86,7 +86,7 @@ def _load(archive: zipfile.ZipFile) -> None:
     connection.close()
     flags = ["--single-transaction", "--no-owner", "--no-privileges", "--no-comments"]
     with _running("pg_restore", *flags) as program, suppress(BrokenPipeError):  # it says why
-        shutil.copyfileobj(archive.open(DUMP), program.stdin)  # type: ignore[misc]
+        shutil.copyfileobj(archive.open(DUMP), program.stdin)  # type: ignore[arg-type]
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE")
     connection.close()

@@ -67,7 +67,7 @@ def write(index: str, documents: Sequence[dict[str, Any]], delete: Sequence[int]
             tasks.append(client.index(index).add_documents_json(body, primary_key="id").task_uid)
         if delete:
             path = f"indexes/{index}/documents/delete-batch"
-            tasks.append(client.http.post(path, list(delete))["taskUid"])
+            tasks.append(client.http.post(path, list(map(str, delete)))["taskUid"])
         _wait(client, *tasks)
 
 

@@ -65,7 +65,14 @@ def postgres(folder: DataFolder) -> Service:
             return False
         return True
 
-    command = [programs / "postgres", "-D", path, "-p", str(folder.port("postgres")), *flags]
+    command: list[str | Path] = [
+        programs / "postgres",
+        "-D",
+        path,
+        "-p",
+        str(folder.port("postgres")),
+        *flags,
+    ]
     return Service("postgres", command, is_ready, options=options, stop_signal=signal.SIGINT)
 
 
@@ -81,7 +88,7 @@ def _create_database(programs: Path, data: Path, password: str) -> None:
     flags = ["--username=searchgov", "--auth=scram-sha-256", f"--pwfile=/dev/fd/{secret}"]
     flags += ["--encoding=UTF8", "--locale=C", "--locale-provider=builtin"]
     flags += ["--builtin-locale=C.UTF-8"]
-    command = [programs / "initdb", "-D", path, *flags]
+    command: list[str | Path] = [programs / "initdb", "-D", path, *flags]
     done = subprocess.run(command, capture_output=True, text=True, pass_fds=[secret], **options)
     os.close(secret)
     if done.returncode:
@@ -112,7 +119,7 @@ def meilisearch(folder: DataFolder) -> Service:
 
     def reads_data() -> bool:
         """This opens every index. A damaged one would jam the engine's queue, deletions and all."""
-        status = status_of(f"{folder.meilisearch_url}/stats", {"Authorization": f"Bearer {key}"})
+        status = status_of(f"{folder.meilisearch_url}/indexes", {"Authorization": f"Bearer {key}"})
         return status not in (400, 500)
 
     return Service(

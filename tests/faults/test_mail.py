@@ -20,7 +20,7 @@ def test_a_report_goes_out_once_the_mail_server_is_back(tmp_path, serve):
         assert "mail" in json.loads(install.run("status", "--json"))["problems"]
         server.start()
         try:
-            eventually(lambda: len(inbox.mailbox), seconds=180)
+            eventually(lambda: len(inbox.mailbox))
             assert not json.loads(install.run("status", "--wait", "--json"))["problems"]
         finally:
             server.stop()

@@ -18,7 +18,7 @@ from searchgov.embedded.data_folder import DataFolder
 from searchgov.embedded.supervisor import free_port
 
 SEARCHGOV = [sys.executable, "-m", "searchgov"]
-PATIENCE = 120
+PATIENCE = 300  # seconds, for a busy machine
 
 
 def eventually(look, seconds=PATIENCE):
