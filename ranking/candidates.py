@@ -20,6 +20,7 @@ ALL_WORDS_HITS = 100
 ENOUGH_WITH_ALL_WORDS = 40  # Then no page that lacks one is likely to be among the best.
 ANY_WORD_HITS = 40
 ANY_WORD_SEARCHES = 4
+ANY_WORD_TERMS = 3  # Each adds to the cost, and the commonest change the order least.
 ENGINE_WORDS = 10  # It ignores the rest of a query.
 SCAN_STEPS = (1_200, 4_000, 15_000)  # Their sum is the most pages that one search examines.
 CACHED_COUNTS = 50_000
@@ -127,10 +128,10 @@ class Candidates:
             return [[*self._rarest_first(required)[:4], *self._rarest_first(optional)]] * possible
         terms = self._rarest_first(optional)
         others = {other for word in query.keywords for other in word.spellings + word.synonyms}
-        searches = [terms[start:] for start in range(min(len(terms), ANY_WORD_SEARCHES))]
+        searches = [terms[at : at + ANY_WORD_TERMS] for at in range(len(terms))][:ANY_WORD_SEARCHES]
         for other in sorted(others)[:ANY_WORD_SEARCHES]:
             if all(self._counts[term] for term in other):
-                searches.append(self._rarest_first(other) + terms)
+                searches.append(self._rarest_first(other) + terms[:ANY_WORD_TERMS])
         return searches
 
     def _rarest_first(self, terms: Sequence[str]) -> list[str]:

@@ -1,9 +1,12 @@
 """Filters by facet, file type and date, and the counts that offer them."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
+from functools import lru_cache
+from operator import attrgetter
 
+import orjson
 from django.utils import timezone
 
 from indexing.index.documents import FACET_COLUMNS, day_number, facet_values
@@ -20,7 +23,6 @@ FILE_TYPE_FAMILIES = {
     "ppt": ("ppt", "pptx"),
     "htm": ("html",),
 }
-_PLACES = {facet: place for place, facet in enumerate(FACET_COLUMNS)}
 
 
 class Filters:
@@ -56,7 +58,7 @@ class Filters:
             if until and not moment < until.timestamp():
                 return False
         return page.file_type not in self._excluded_types and all(
-            values & _values_of(page, facet, {}) for facet, values in self._values
+            values & _values(page.labels)[facet] for facet, values in self._values
         )
 
 
@@ -67,23 +69,30 @@ def period_start(period: str) -> datetime:
 
 
 def count_facets(
-    facets: Iterable[Facet], results: Sequence[Sequence[Candidate]]
+    facets: Sequence[Facet], results: Sequence[Sequence[Candidate]]
 ) -> dict[Facet, dict[str, int]]:
     """Each result is a page with its copies, as a filter finds whichever of them has the value."""
-    counts = {}
-    for facet in facets:
-        starts = {period: period_start(period).timestamp() for period in PERIOD_DAYS}
-        found: Counter[str] = Counter()
-        for copies in results:
-            found.update({value for page in copies for value in _values_of(page, facet, starts)})
-        counts[facet] = dict(sorted(found.items(), key=lambda item: (-item[1], item[0])))
-    return counts
+    if not facets:
+        return {}
+    counts: dict[Facet, Counter[str]] = {facet: Counter() for facet in facets}
+    labelled = [facet for facet in counts if facet in FACET_COLUMNS]
+    alike = Counter(frozenset([page.labels for page in copies]) for copies in results)
+    for labels, number in alike.items():
+        for facet in labelled:
+            for value in {value for one in labels for value in _values(one)[facet]}:
+                counts[facet][value] += number
+    for facet in counts.keys() - labelled:
+        # In this order, `max` passes over the NaN of an undated page.
+        moments = [max(0, *map(attrgetter(facet), copies)) for copies in results]
+        for period in PERIOD_DAYS:
+            start = period_start(period).timestamp()
+            counts[facet][period] = sum(moment >= start for moment in moments)
+    return {facet: dict((+found).most_common()) for facet, found in counts.items()}
 
 
-def _values_of(page: Candidate, facet: Facet, starts: Mapping[str, float]) -> set[str]:
-    if facet in _PLACES:
-        return facet_values(page.labels[_PLACES[facet]])
-    return {period for period, start in starts.items() if getattr(page, facet) >= start}
+@lru_cache(maxsize=2_000)
+def _values(labels: str) -> dict[str, set[str]]:
+    return dict(zip(FACET_COLUMNS, map(facet_values, orjson.loads(labels)), strict=True))
 
 
 def _file_types(typed: Iterable[str]) -> set[str]:

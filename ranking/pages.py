@@ -11,7 +11,7 @@ from indexing.index.documents import FACET_COLUMNS
 from ranking.scope import SQL, Scope, id_array
 
 _TABLES = "indexing_page page JOIN indexing_content content ON content.page_id = page.id"
-_LABELS = f"json_build_array({', '.join(FACET_COLUMNS.values())})"
+_LABELS = f"json_build_array({', '.join(FACET_COLUMNS.values())})::text"
 
 
 class Candidate(NamedTuple):
@@ -25,7 +25,7 @@ class Candidate(NamedTuple):
     updated: float  # Seconds since 1970, or NaN.
     published: float
     terms: bytes
-    labels: list[Any]  # In the order of FACET_COLUMNS.
+    labels: str  # A JSON array, in the order of FACET_COLUMNS. Many pages have the same.
 
 
 def read_candidates(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import groupby, islice, pairwise, product
 
 from indexing.analysis.analyser import compounds, is_number, is_unspaced, stems, words
@@ -45,8 +45,10 @@ class Need:
     phrase: tuple[str, ...] = ()
 
 
-@dataclass(slots=True)
+@dataclass
 class Query:
+    """Shared between callers once it is parsed, so they must not change it."""
+
     language: str
     text: str = ""  # Without operators: what the query is about.
     words: list[Word] = field(default_factory=list)
@@ -60,7 +62,7 @@ class Query:
     filetypes: list[str] = field(default_factory=list)
     excluded_filetypes: list[str] = field(default_factory=list)
 
-    @property
+    @cached_property
     def keywords(self) -> list[Word]:
         return [word for word in self.words if not word.small]
 
@@ -87,11 +89,11 @@ class Query:
         combinations = islice(product(*choices), MAX_READINGS)
         return list(dict.fromkeys(tuple(dict.fromkeys(sum(c, codes))) for c in combinations))
 
-    @property
+    @cached_property
     def name(self) -> str:
         return name_term(self.text, self.language)
 
-    @property
+    @cached_property
     def terms(self) -> list[str]:
         """Every term that scoring or a condition may ask about."""
         groups = [tuple(word.term for word in self.words), tuple(self.codes)]
@@ -100,6 +102,7 @@ class Query:
         return list(dict.fromkeys(term for group in groups for term in group))
 
 
+@lru_cache(maxsize=64)  # Best bets, spelling and ranking each ask for the same one.
 def parse(text: str, language: str, synonyms: Synonyms = ()) -> Query:
     query = Query(language)
     clauses = _read_operators(text, query)
