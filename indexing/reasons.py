@@ -68,6 +68,9 @@ REASONS = {
     "too_deep": Reason(
         "Past the depth limit", "It is more than {} links from a start page. Raise the limit."
     ),
+    "parameters": Reason(
+        "Has dropped parameters", "“Parameters in links” now drops some of its parameters."
+    ),
     "trap": Reason(
         "Endless links",
         "Links like {} seem to go on for ever, as in a calendar or a set of filters, so we stopped "

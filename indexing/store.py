@@ -66,5 +66,5 @@ def override_title(page: Page, title: str) -> None:
     page.save(update_fields=["title_override"])
     served = Content.objects.filter(page=page).values(*EXTRACTED, "own_title").first()
     if served:
-        served["title"] = served.pop("own_title")  # type: ignore[misc]
+        served["title"] = served.pop("own_title")
         publish([content_for(page, dict(served))])

@@ -25,7 +25,9 @@ def test_segments_in_a_path(past):
 def test_pages_of_one_pattern(crawler, monkeypatch, past):
     monkeypatch.setattr(traps, "MAX_FAMILY", 3)
     links = [f"https://example.gov/item/{number}" for number in range(1, 4 + past)]
-    assert len(traps.cut_links(crawler, "https://example.gov/item/0", "News", False, links)) == past
+    assert (
+        len(traps.cut_links(crawler, "https://example.gov/item/0", "News", False, 1, links)) == past
+    )
 
 
 def test_sitemaps_in_a_run(agency, serve, monkeypatch, past):

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from indexing import reasons
 from indexing.crawl import holds
+from indexing.crawl.plan import redirect_targets
 from indexing.models import Crawl, Page, Visit
 from indexing.report.advice import advice
 from indexing.report.sending import mail_if_wanted
@@ -15,6 +16,7 @@ BLOCKED = "The site turns our crawler away. Have it allowed; the pages in the re
 
 
 def settle(crawl: Crawl) -> None:
+    _keep_redirect_targets(crawl)
     lost = holds.losses(crawl)
     held_because = holds.reason_to_hold(crawl, lost)
     holds.apply(holds.staged(crawl).exclude(pk__in=lost if held_because else []))
@@ -31,7 +33,7 @@ def settle(crawl: Crawl) -> None:
 
 def end(crawl: Crawl, state: State, problem: str = "") -> None:
     unvisited = crawl.visits.filter(outcome="")
-    reason = "not_verified" if state == State.FAILED else "cancelled"
+    reason = "not_verified" if not crawl.verified_urls and state == State.FAILED else "cancelled"
     unvisited.update(outcome=Visit.Outcome.SKIPPED, reason=reason, detail=reasons.detail(reason))
     crawl.state, crawl.problem, crawl.finished_at = state, problem, timezone.now()
     crawl.save()
@@ -40,10 +42,25 @@ def end(crawl: Crawl, state: State, problem: str = "") -> None:
     crawl_ended.send(None, crawl=crawl)
 
 
+def _keep_redirect_targets(crawl: Crawl) -> None:
+    """A page has not left the sitemap if what is listed in its place redirects to it."""
+    kept = holds.staged(crawl).filter(redirect_targets(crawl), reason="left_sitemap")
+    kept.update(outcome=Visit.Outcome.UNCHANGED, reason="", detail="", change="", staged=None)
+
+
+def _is_turned_away(crawl: Crawl) -> bool:
+    """Most of the site refuses us, or has just begun to. Private pages that we retry do not."""
+    visits, pages = crawl.visits.filter(kind=Visit.Kind.PAGE), crawl.crawler.pages.all()
+    refused = visits.filter(reason="forbidden")
+    newly = refused.filter(change=Visit.Change.BROKE, page__status=Page.Status.INDEXED)
+    shares = [(newly, visits), (pages.filter(reason="forbidden"), pages)]
+    return refused.exists() and any(part.count() > max(of.count() / 2, 2) for part, of in shares)
+
+
 def _failure(crawl: Crawl) -> str:
     visits = crawl.visits.filter(kind=Visit.Kind.PAGE)
     is_full = crawl.extent != Crawl.Extent.LISTED
-    if is_full and visits.filter(reason="forbidden").count() > max(visits.count() / 2, 2):
+    if is_full and _is_turned_away(crawl):
         crawl.is_blocked = True
         return BLOCKED
     if visits.filter(outcome__in=[Visit.Outcome.INDEXED, Visit.Outcome.UNCHANGED]).exists():

@@ -21,6 +21,7 @@ from tenants.addresses import is_web_url
 
 MAX_SITEMAP_NESTING = 4
 MAX_SITEMAPS = 10_000
+PASSING_FAULTS = {"busy", "server_error", "timeout", "unreachable"}
 
 Record = Callable[[Crawl, Visit], None]
 
@@ -44,19 +45,22 @@ def verify(run: Run, fetcher: Fetcher, visit: Visit) -> Record:
 def survey(run: Run, fetcher: Fetcher, visit: Visit) -> Record:
     named = named_sitemaps(fetcher, visit.url)  # fails first if the host or its robots.txt is down
     guessed: dict[str, Sitemap] = {}
-    problems: list[str] = []
+    problems: dict[str, Refusal] = {}
     if not run.crawler.use_sitemaps or run.crawler.sitemap_urls:
         named = []
     elif not any(map(run.is_on_own_host, named)):
         guessed, problems = guess_sitemap(fetcher, visit.url)
+    reasons = {refusal.reason for refusal in problems.values()}
     not_found_page = learn_not_found_page(run, fetcher, visit.url)
 
     def record(crawl: Crawl, visit: Visit) -> None:
         crawl.not_found_pages += [not_found_page] if not_found_page else []
         if not guessed:
             frontier.add_errands(crawl, Visit.Kind.SITEMAP, named[:MAX_SITEMAPS])
-            crawl.notes += problems[:1]
-        if problems and not guessed:
+            crawl.notes += [f"{url}: {refusal.detail}" for url, refusal in problems.items()][:1]
+            visit.reason = "forbidden" if reasons == {"forbidden"} else ""
+        # The sitemap that failed may be the real one, and the one after it a leftover.
+        if (problems and not guessed) or reasons & PASSING_FAULTS:
             crawl.sitemaps_complete = False
         for url, sitemap in guessed.items():
             row, _ = crawl.visits.get_or_create(kind=Visit.Kind.SITEMAP, url=url, host=visit.host)
@@ -118,7 +122,9 @@ def _list_pages(run: Run, crawl: Crawl, entries: dict[str, Any], is_feed: bool) 
             page.lastmod, page.next_visit_at = lastmod, None
             changed.append(page)
     bulk.update(changed, ["lastmod", "next_visit_at"])
-    if known and not is_feed:
-        rows = Page.objects.filter(pk__in=[page.pk for page in known.values()])
+    rows = Page.objects.filter(pk__in=[page.pk for page in known.values()])
+    if is_feed:  # a page has not left the sitemaps while a feed names it
+        rows.exclude(listed_in=None).update(listed_in=crawl.pk)
+    else:
         rows.update(listed_in=crawl.pk, depth=0)
-        rows.exclude(found_by__in=["sitemap", "list", "start"]).update(found_by=found_by)
+    rows.filter(found_by__in=["link", "redirect", "feed"]).update(found_by=found_by)

@@ -1,16 +1,17 @@
 """Changes that destroy text are staged, and wait for a person when there are too many."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import islice
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import F, Q, QuerySet, TextField, Value
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, TextField, Value
 from django.db.models.functions import Concat
 
 from indexing import reasons
-from indexing.crawl.recording import apply_changes
-from indexing.models import Crawl, Crawler, Page, Visit
+from indexing.crawl.recording import Change, apply_changes
+from indexing.fetch.fetcher import MAX_REDIRECTS
+from indexing.models import Content, Crawl, Crawler, Page, Visit
 from indexing.signals import crawl_ended
 from tenants.models import AuditEntry
 
@@ -24,18 +25,46 @@ def staged(crawl: Crawl) -> QuerySet[Visit]:
 
 def losses(crawl: Crawl) -> list[int]:
     """The visits that would remove a page, blank it or make it identical to others."""
-    rows = list(staged(crawl).values_list("pk", "staged__hashes", "staged__page__moved_to"))
-    copies = Counter(text for _, hashes, _ in rows for text in hashes)
-    moves = Counter(target for *_, target in rows if target)
-    served = crawl.crawler.pages.filter(status=Page.Status.INDEXED)
-    # Many pages sent to one address is a maintenance notice or a login, not a move.
-    arrived = served.filter(url__in=[url for url, count in moves.items() if count < MIN_LOST])
-    moved = set(arrived.values_list("url", flat=True))
+    rows = list(staged(crawl).values_list("pk", "staged__hashes"))
+    origins = defaultdict(set)
+    for _, hashes in rows:
+        for new, old in hashes:
+            origins[new].add(old)
+    moved = _redirected(crawl) | _copied(crawl)
     return [
         pk
-        for pk, hashes, target in rows
-        if target not in moved and (not hashes or any(copies[text] > 1 for text in hashes))
+        for pk, hashes in rows
+        if pk not in moved and (not hashes or any(len(origins[new]) > 1 for new, _ in hashes))
     ]
+
+
+def _redirected(crawl: Crawl) -> set[int]:
+    """The staged visits whose redirects end at an indexed page."""
+    pages = crawl.crawler.pages
+    rows = staged(crawl).values_list("pk", "url", "staged__page__moved_to")
+    leaving = {url: (pk, target) for pk, url, target in rows if target}
+    if not leaving:
+        return set()
+    onward = dict(pages.exclude(moved_to="").values_list("url", "moved_to"))
+    ends = dict(leaving.values())
+    for _ in range(MAX_REDIRECTS):
+        ends = {pk: onward.get(url, url) for pk, url in ends.items()}
+    # Many pages sent to one address is a maintenance notice or a login, not a move.
+    few = {url for url, count in Counter(ends.values()).items() if count < MIN_LOST}
+    served = pages.filter(status=Page.Status.INDEXED, url__in=few.difference(leaving))
+    arrived = set(served.values_list("url", flat=True))
+    return {pk for pk, url in ends.items() if url in arrived}
+
+
+def _copied(crawl: Crawl) -> set[int]:
+    """The staged removals whose text this run indexed at a new address."""
+    copies = Content.objects.filter(
+        fingerprint=OuterRef("page__content__fingerprint"),
+        page__visits__crawl=crawl,
+        page__visits__change=Visit.Change.NEW,
+    )
+    removals = staged(crawl).filter(Exists(copies), outcome=Visit.Outcome.REMOVED)
+    return set(removals.values_list("pk", flat=True))
 
 
 def reason_to_hold(crawl: Crawl, lost: list[int]) -> str:
@@ -47,7 +76,7 @@ def reason_to_hold(crawl: Crawl, lost: list[int]) -> str:
     lost_unlisted = unlisted.filter(pk__in=lost).count()
     listed = crawl.crawler.pages.filter(status=Page.Status.INDEXED, listed_in=crawl.pk)
     seen = checked + listed.exclude(visits__crawl=crawl).count()
-    if 2 * crawl.tallies.get("looks_blocked", 0) > max(checked, 2):
+    if 2 * crawl.tallies.get("looks_blocked", 0) > checked:
         crawl.is_blocked = True
         return (
             "Most pages answered with no text and a noindex tag, as a firewall's challenge does. "
@@ -70,8 +99,13 @@ def apply(visits: QuerySet[Visit]) -> None:
     current = visits.exclude(page__fetched_at__gt=F("visited_at")).select_related("page")
     rows = current.iterator(100)
     while batch := list(islice(rows, 100)):
-        apply_changes([(one.page, one.staged["page"], one.staged["content"]) for one in batch])
+        apply_changes([_change(visit) for visit in batch])
     visits.update(staged=None)
+
+
+def _change(visit: Visit) -> Change:
+    assert visit.page and visit.staged
+    return visit.page, visit.staged["page"], visit.staged["content"]
 
 
 def approve(crawl: Crawl, actor: object) -> None:

@@ -47,11 +47,21 @@ class Lane:
         self._out: set[int] = set()  # handed to the threads, and not yet recorded
         self._threads: list[threading.Thread] = []
         self._recorded_at = time.monotonic()
-        self._failures_in_a_row = 0
-        self._may_have_more = True
+        # Kept with the run, since a host that times out fails only twice in a slice.
+        self._failures_tally = f"failures in a row at {host}"
+        self._failures_in_a_row = run.crawl.tallies.get(self._failures_tally, 0)
+        self._is_down, self._asking_home = False, threading.Lock()
+        self._may_have_more, self._is_closing = True, False
 
     def stop(self) -> None:
+        self._is_closing = True
         self._fetcher.stop.set()
+
+    def wind_down(self) -> None:
+        """Start no more visits. An errand takes several requests, and may finish them."""
+        self._is_closing = True
+        if self.run.crawl.state == Crawl.State.FETCHING:
+            self.stop()
 
     def tend(self) -> bool:
         """Record what is done and hand out more. Returns False when the lane has ended."""
@@ -60,7 +70,7 @@ class Lane:
         is_due = time.monotonic() - self._recorded_at > BATCH_SECONDS
         if self._done and (is_idle or is_due or len(self._done) >= BATCH):
             self._record([self._done.popleft() for _ in range(len(self._done))])
-        if not self._fetcher.stop.is_set():
+        if not self._is_closing:
             self._hand_out()
         if self._threads or self._done:
             return True
@@ -94,7 +104,7 @@ class Lane:
 
     def _work(self) -> None:
         with suppress(IndexError, Stopped):  # nothing is left, or the lane is called off
-            while not self._fetcher.stop.is_set():
+            while not self._is_closing:
                 visit = self._todo.popleft()
                 self._done.append((visit, self._attempt(visit)))
         self._news.set()
@@ -124,14 +134,20 @@ class Lane:
         return result
 
     def _host_is_down(self, visit: Visit) -> bool:
-        if self._failures_in_a_row == MAX_FAILURES_IN_A_ROW:
-            # One broken folder must not cost the rest of the site: ask the home page.
-            homes = [one.url for one in self.run.verified if one.address.host == self.host]
-            self._failures_in_a_row += 1
-            with suppress(Refusal):
-                if self._fetcher.get([*homes, origin_of(visit.url)][0]).status < 429:
+        # One broken folder must not cost the rest of the site: ask the home page.
+        with self._asking_home:
+            if self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW and not self._is_down:
+                self._is_down = not self._home_answers(visit)
+                if not self._is_down:
                     self._failures_in_a_row = 0
-        return self._failures_in_a_row > MAX_FAILURES_IN_A_ROW
+            return self._is_down
+
+    def _home_answers(self, visit: Visit) -> bool:
+        homes = [one.url for one in self.run.verified if one.address.host == self.host]
+        try:
+            return self._fetcher.get([*homes, origin_of(visit.url)][0]).status < 429
+        except Refusal:
+            return False
 
     def _record(self, results: list[tuple[Visit, Any]]) -> None:
         try:
@@ -154,6 +170,9 @@ class Lane:
         crawl = rows.filter(pk=self.run.crawl.pk, state=self.run.crawl.state).first()
         if crawl is None:  # cancelled or deleted
             return self.stop()
+        if crawl.tallies.get(self._failures_tally, 0) != self._failures_in_a_row:
+            crawl.tallies[self._failures_tally] = self._failures_in_a_row
+            crawl.save(update_fields=["tallies"])
         pages, again = [], []
         for visit, result in results:
             visit.visited_at, visit.staged = timezone.now(), None

@@ -37,6 +37,6 @@ def template_hash(url: str, title: str, body: str) -> str:
 
 
 def is_rewritten(old: str, new: str) -> bool:
-    """Whether most of the old words are gone."""
+    """Whether a tenth of the old words are gone. The rest may be the site's template."""
     old_words = set(old.split())
-    return 2 * len(old_words.intersection(new.split())) <= len(old_words) and old != new
+    return 10 * len(old_words.difference(new.split())) >= len(old_words)

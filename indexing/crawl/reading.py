@@ -1,5 +1,6 @@
 """Fetching one page and reading what it says. Runs in threads, without the database."""
 
+import re
 import secrets
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from indexing.crawl.run import Run
 from indexing.extract.dispatch import extract
 from indexing.extract.extracted import Download, Extracted, Link
 from indexing.extract.metadata import robots_directives
+from indexing.fetch.challenge import is_challenge
 from indexing.fetch.fetcher import MAX_REDIRECTS, Fetcher
 from indexing.fetch.http import Reply
 from indexing.models import Crawl, Crawler, Page, Visit
@@ -22,6 +24,7 @@ from tenants.addresses import is_web_url
 
 # In case a server says "not modified" of a page that has been.
 TRUST_NOT_MODIFIED = timedelta(days=30)
+SAYS_NOT_FOUND = re.compile(r"\b404\b|(not|n.t)( be)? (found|find)|no (se )?encontr", re.I)
 
 
 @dataclass
@@ -68,10 +71,11 @@ def read_page(run: Run, fetcher: Fetcher, visit: Visit) -> Reading:
     reading = Reading()
     try:
         _read(run, fetcher, visit, reading)
-        if visit.left_sitemap:
-            raise Refusal("left_sitemap")
     except Refusal as refusal:
         reading.refusal, reading.fields = refusal.with_traceback(None), None
+    has_own_reason = reading.refusal and reading.refusal.reason in ("not_found", "redirected")
+    if visit.left_sitemap and not has_own_reason:
+        reading.refusal, reading.fields = Refusal("left_sitemap"), None
     return reading
 
 
@@ -80,6 +84,9 @@ def _read(run: Run, fetcher: Fetcher, visit: Visit, reading: Reading) -> None:
     assert page
     if refusal := run.rules.refusal(page.url, page.depth):
         raise refusal
+    is_only_linked = page.found_by == Page.FoundBy.LINK and page.url not in run.start_urls
+    if is_only_linked and "?" in page.url and run.rules.link(page.url) != page.url:
+        raise Refusal("parameters")
     if not run.is_verified(page.url):
         raise Refusal("not_verified")
     headers = conditions(page) if _may_be_unchanged(run, page) else {}
@@ -89,6 +96,7 @@ def _read(run: Run, fetcher: Fetcher, visit: Visit, reading: Reading) -> None:
     if reply.status == 304 and headers:
         if "noindex" in robots_directives(reply.headers.get("x-robots-tag", "")):
             raise Refusal("noindex")
+        reading.moved_to = page.moved_to  # by a meta refresh
         return
     if reply.location:
         raise _moved(run, visit, reading, reply.location)
@@ -101,7 +109,7 @@ def _read(run: Run, fetcher: Fetcher, visit: Visit, reading: Reading) -> None:
         raise Refusal("unsupported_type", found.mime_type or "unknown")
     if is_web_url(found.refresh_to):
         raise _moved(run, visit, reading, found.refresh_to)
-    reading.looks_blocked = found.file_type == "html" and found.noindex and not found.body
+    reading.looks_blocked = is_challenge(found)
     if _is_not_found_page(run, page, found):
         raise Refusal("soft_404")
     reading.links = found.links + ([Link(found.canonical, "")] if found.canonical else [])
@@ -131,6 +139,9 @@ def _is_not_found_page(run: Run, page: Page, found: Extracted) -> bool:
     # Some sites answer every unknown path with their home page, which is real all the same.
     if not run.crawl.not_found_pages or page.url_key in run.home_keys:
         return False
+    may_be_home = page.found_by == Page.FoundBy.REDIRECT and page.depth == 0
+    if may_be_home and not SAYS_NOT_FOUND.search(found.title):
+        return False
     return likeness.template_hash(page.url, found.title, found.body) in run.crawl.not_found_pages
 
 
@@ -138,7 +149,10 @@ def learn_not_found_page(run: Run, fetcher: Fetcher, home: str) -> str:
     """The hash of what a made-up path answers, if the server calls that a success."""
     url = f"{home.partition('?')[0].rstrip('/')}/no-such-page-{secrets.token_hex(6)}"
     with suppress(Refusal):
-        reply = fetcher.get(url)
-        if reply.status == 200 and (found := read_reply(run.crawler, reply)).body:
-            return likeness.template_hash(url, found.title, found.body)
+        reply = fetcher.follow(url, run.is_verified)
+        found = read_reply(run.crawler, reply)
+        # Some sites redirect unknown paths to a real page, such as their search.
+        is_notice = reply.url == url or SAYS_NOT_FOUND.search(found.title)
+        if is_notice and found.body and found.problem != "needs_javascript":
+            return likeness.template_hash(reply.url, found.title, found.body)
     return ""

@@ -29,6 +29,8 @@ def record_pages(
     pages = Page.objects.in_bulk([visit.page_id for visit, _ in readings])
     judged = []
     for visit, reading in readings:
+        if visit.page_id not in pages:  # forgotten meanwhile, and its visit with it
+            continue
         page = visit.page = pages[visit.page_id]
         verdict = judge(run, page, reading, gave_links=visit.url in hubs)
         visit.outcome, visit.change = verdict.outcome, verdict.change
@@ -38,15 +40,15 @@ def record_pages(
         judged.append((visit, page, reading, verdict))
 
     updated = [page.pk for _, page, _, verdict in judged if verdict.change == Visit.Change.UPDATED]
-    served = dict(Content.objects.filter(pk__in=updated).values_list("pk", "body"))
+    served = Content.objects.only("own_title", "body").in_bulk(updated)
     changes: list[Change] = []
     tallies = Counter(crawl.tallies)
     for visit, page, reading, verdict in judged:
         tallies.update(verdict.tallies)
         if page.status == Page.Status.INDEXED and reading.looks_blocked:
             tallies["looks_blocked"] += 1
-        if _may_destroy(verdict, served.get(page.pk, "")):
-            visit.staged = _staged(page, verdict)
+        if _may_destroy(verdict, served.get(page.pk)):
+            visit.staged = _staged(page, verdict, served.get(page.pk))
             changes.append((page, {"next_visit_at": None}, None))
         else:
             changes.append((page, verdict.page, verdict.content))
@@ -67,16 +69,20 @@ def apply_changes(changes: Sequence[Change]) -> None:
     store.withdraw(page.pk for page, _, _ in changes if page.status == Page.Status.REMOVED)
 
 
-def _may_destroy(verdict: Verdict, old_body: str) -> bool:
-    if verdict.content and old_body:
-        return likeness.is_rewritten(old_body, verdict.content["body"])
+def _may_destroy(verdict: Verdict, old: Content | None) -> bool:
+    if verdict.content and old and old.body:
+        return likeness.is_rewritten(old.body, verdict.content["body"])
     return verdict.outcome == Visit.Outcome.REMOVED
 
 
-def _staged(page: Page, verdict: Verdict) -> dict[str, Any]:
+def _staged(page: Page, verdict: Verdict, old: Content | None) -> dict[str, Any]:
     """Only the end of the run can tell a rewritten page from one of many made identical."""
-    staged: dict[str, Any] = {"page": verdict.page, "content": verdict.content, "hashes": []}
-    if verdict.content and (body := verdict.content["body"]):
-        template = likeness.template_hash(page.url, verdict.content["title"], body)
-        staged["hashes"] = [likeness.digest(body), template]
-    return staged
+
+    def hashes(title: str, body: str) -> list[str]:
+        return [likeness.digest(body), likeness.template_hash(page.url, title, body)]
+
+    new, pairs = verdict.content, []
+    if old and new and new["body"]:
+        after, before = hashes(new["title"], new["body"]), hashes(old.own_title, old.body)
+        pairs = list(zip(after, before, strict=True))
+    return {"page": verdict.page, "content": new, "hashes": pairs}

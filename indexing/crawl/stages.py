@@ -1,15 +1,19 @@
 """A run's stages: verify → read sitemaps → fetch pages → settle. Each is a set of visits."""
 
-from django.db import transaction
+import logging
+
+from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import QuerySet
 
 from indexing.crawl import frontier, holds
 from indexing.crawl.ending import end, settle
-from indexing.crawl.plan import plan_pages
+from indexing.crawl.plan import plan_pages, plan_shortcuts
 from indexing.crawl.run import Run
 from indexing.models import Crawl, Visit
 from indexing.verify.check import note_result
 from tenants.lists import lines
+
+log = logging.getLogger(__name__)
 
 State, Kind = Crawl.State, Visit.Kind
 
@@ -19,6 +23,7 @@ KINDS: dict[str, list[str]] = {
     State.FETCHING: [Kind.PAGE],
 }
 MAX_NOTED_SITEMAPS = 10
+OUR_FAULT = "The run failed on our side. Your results stay, and the next run will try again."
 TAG_TIP = (
     "Put this tag in the <head> of the public home page, where it must stay, and clear any "
     "cache in front of the site: {}"
@@ -40,9 +45,23 @@ def advance(crawl: Crawl) -> Crawl:
     with transaction.atomic():
         locked = Crawl.objects.select_for_update(no_key=True).filter(pk=crawl.pk).first()
         while locked and locked.is_running and not pending(locked).exists():
-            NEXT[locked.state](locked)
-            locked.save()
+            _step(locked)
     return locked or crawl
+
+
+def _step(crawl: Crawl) -> None:
+    try:
+        with transaction.atomic():
+            NEXT[crawl.state](crawl)
+            crawl.save()
+    except (InterfaceError, OperationalError):
+        raise  # the database will be back
+    except Exception:
+        # Left running, it would break every slice, and so every other agency's crawl.
+        log.exception("Could not go on with run %s", crawl.pk)
+        crawl.refresh_from_db()
+        holds.discard(crawl)
+        end(crawl, State.FAILED, OUR_FAULT)
 
 
 def _begin(crawl: Crawl) -> None:
@@ -54,14 +73,16 @@ def _begin(crawl: Crawl) -> None:
 
 
 def _after_verifying(crawl: Crawl) -> None:
-    crawler, problems = crawl.crawler, []
+    crawler = crawl.crawler
+    problems: list[str] = []
     checked = {visit.url: visit for visit in crawl.visits.filter(kind=Kind.HOME)}
     for website in crawler.websites.all():
         if website.is_vouched or website.url in checked:
             note_result(website, "" if website.is_vouched else checked[website.url].detail)
-            (problems if website.problem else crawl.verified_urls).append(
-                website.problem or website.url
-            )
+            if website.problem:
+                problems.append(website.problem)
+            else:
+                crawl.verified_urls.append(website.url)
     crawl.is_blocked = _turned_away(crawl.visits.filter(kind=Kind.HOME))
     if problems:
         crawl.problem = "\n".join([*problems, TAG_TIP.format(crawler.verification_tag)])
@@ -102,6 +123,11 @@ def _after_sitemaps(crawl: Crawl) -> None:
     crawl.state = State.FETCHING
 
 
+def _after_fetching(crawl: Crawl) -> None:
+    if not plan_shortcuts(crawl):
+        settle(crawl)
+
+
 def _turned_away(visits: QuerySet[Visit]) -> bool:
     return visits.filter(reason__in=["forbidden", "robots"]).exists()
 
@@ -110,5 +136,5 @@ NEXT = {
     State.QUEUED.value: _begin,
     State.VERIFYING.value: _after_verifying,
     State.SITEMAPS.value: _after_sitemaps,
-    State.FETCHING.value: settle,
+    State.FETCHING.value: _after_fetching,
 }

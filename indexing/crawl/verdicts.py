@@ -15,7 +15,7 @@ Outcome, Change, Status = Visit.Outcome, Visit.Change, Page.Status
 
 # The only reasons that take a page out of the results. Any other leaves it there.
 LASTING = {"redirected", "redirected_away", "unsupported_type"}
-BY_RULE = {"out_of_scope", "not_allowed", "denied", "too_deep", "left_sitemap"}
+BY_RULE = {"out_of_scope", "not_allowed", "denied", "too_deep", "parameters", "left_sitemap"}
 MENDABLE = {"not_found", "soft_404", "noindex", "robots"}  # looked at again soon
 HUB_RUNS = 7
 

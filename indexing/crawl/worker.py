@@ -18,6 +18,7 @@ from indexing.models import Crawl, Visit
 
 SLICE_SECONDS = 45
 GRACE_SECONDS = 200  # for fetches under way when the slice ends; within the task's time limit
+ERRAND_SECONDS = 130  # of that grace; the rest is for an errand's last request
 LOOK_SECONDS = 1
 MAX_LANES = 128
 SLICES_PER_CLUSTER = 2  # the other workers stay free for the index and the mail
@@ -58,10 +59,14 @@ class Slice:
             finally:
                 unlock(self._slot)
                 for lane in self._lanes.values():
-                    lane.stop()
-            self._hand_over(time.monotonic() + GRACE_SECONDS)
+                    lane.wind_down()
+            self._hand_over(time.monotonic() + ERRAND_SECONDS)
+            for lane in self._lanes.values():
+                lane.stop()
+            self._hand_over(time.monotonic() + GRACE_SECONDS - ERRAND_SECONDS)
         finally:
-            for name in self._lanes:
+            for name, lane in self._lanes.items():
+                lane.stop()
                 unlock(name)
 
     def _take_work(self, deadline: float) -> None:

@@ -4,12 +4,14 @@ from dataclasses import dataclass, field
 
 from indexing.discover.sitemaps import NotASitemap, Sitemap, read_sitemap
 from indexing.extract.links import Base
+from indexing.fetch.challenge import refuse_challenge
 from indexing.fetch.fetcher import Fetcher, fetcher_for_staff
 from indexing.fetch.http import MAX_DOWNLOAD_BYTES
 from indexing.reasons import Refusal
 from tenants.addresses import address_of, is_web_url, origin_of
 
 USUAL_NAMES = ("sitemap.xml", "sitemap_index.xml", "sitemap.xml.gz", "sitemap.txt")
+GUESSING_SECONDS = 90  # a host with a long Crawl-delay gets fewer guesses
 
 
 @dataclass
@@ -40,16 +42,17 @@ def named_sitemaps(fetcher: Fetcher, home: str) -> list[str]:
     return list(filter(is_web_url, map(base.resolve, fetcher.robots(home).sitemaps)))
 
 
-def guess_sitemap(fetcher: Fetcher, home: str) -> tuple[dict[str, Sitemap], list[str]]:
+def guess_sitemap(fetcher: Fetcher, home: str) -> tuple[dict[str, Sitemap], dict[str, Refusal]]:
     """The first sitemap at a usual path, by its address, and what was wrong with those before."""
     folders = dict.fromkeys([home.partition("?")[0].rstrip("/"), origin_of(home)])
-    problems = []
-    for url in (f"{folder}/{name}" for folder in folders for name in USUAL_NAMES):
+    urls = [f"{folder}/{name}" for folder in folders for name in USUAL_NAMES]
+    problems: dict[str, Refusal] = {}
+    for url in urls[: 1 + int(GUESSING_SECONDS / max(fetcher.delay(home), 1))]:
         try:
             return {url: fetch_sitemap(fetcher, url)}, problems
         except Refusal as refusal:
             if refusal.reason != "not_found":
-                problems.append(f"{url}: {refusal.detail}")
+                problems[url] = refusal
     return {}, problems
 
 
@@ -61,4 +64,5 @@ def fetch_sitemap(fetcher: Fetcher, url: str) -> Sitemap:
     try:
         return read_sitemap(reply.body, reply.url)
     except NotASitemap as error:
+        refuse_challenge(reply)
         raise Refusal("not_a_sitemap", error, reply.status) from None

@@ -25,7 +25,7 @@ _DEFAULT = datetime(4, 1, 1, tzinfo=UTC)
 class _Spellings(parser.parserinfo):
     JUMP = [*parser.parserinfo.JUMP, "de", "del"]
     MONTHS = [
-        (*english, spanish)
+        (*english, spanish)  # type: ignore[misc]  # September has a fourth spelling
         for english, spanish in zip(parser.parserinfo.MONTHS, _SPANISH_MONTHS.split(), strict=True)
     ]
 

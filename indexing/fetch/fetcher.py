@@ -37,10 +37,12 @@ class Fetcher:
 
     def get(self, url: str, headers: dict[str, str] | None = None) -> Reply:
         """One request, whatever it answers."""
-        robots = self.robots(url)
-        if not robots.allows(url):
+        if not self.robots(url).allows(url):
             raise Refusal("robots", f"{origin_of(url)}/robots.txt")
-        return self._request(url, max(self._delay, robots.crawl_delay or 0), headers or {})
+        return self._request(url, self.delay(url), headers or {})
+
+    def delay(self, url: str) -> float:
+        return max(self._delay, self.robots(url).crawl_delay or 0)
 
     def follow(self, url: str, may_go_to: Callable[[str], bool] | None = None) -> Reply:
         """The successful reply at the end of the redirects."""

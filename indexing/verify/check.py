@@ -4,6 +4,7 @@ from functools import partial
 
 from django.utils import timezone
 
+from indexing.fetch.challenge import refuse_challenge
 from indexing.fetch.fetcher import Fetcher, fetcher_for_staff
 from indexing.models import Website
 from indexing.reasons import Refusal
@@ -79,4 +80,5 @@ def _problem_at(fetcher: Fetcher, website: Website, url: str) -> str:
             f"The <head> of {reply.url} has a verification tag, but not this crawler's. "
             "Add this one beside it."
         )
+    refuse_challenge(reply)
     return f"We read {reply.url} and found no verification tag in its <head>."

@@ -20,3 +20,4 @@ class Part(TypedDict, total=False):
     text: str
     links: list[tuple[str, str]]  # address and text
     problem: Problem
+    web_page: str  # all that was extracted from large HTML, as JSON

@@ -14,6 +14,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
+from indexing.extract import large_html
 from indexing.extract.documents import limits, office, pdf, plain, rtf
 from indexing.extract.documents.parts import Part
 
@@ -21,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 LOCKED_ERROR = re.compile("encrypt|password|security scheme", re.I)
 BINARY_READERS = {
+    "html": large_html.read,
     "pdf": pdf.read,
     "zip": office.read_zip,
     "ole": office.read_ole,

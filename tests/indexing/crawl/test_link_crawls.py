@@ -1,3 +1,4 @@
+import calendar
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
@@ -220,3 +221,41 @@ def test_a_long_paged_list_and_its_items_are_no_trap(linked, low_limit):
     _, crawler = dynamic(linked, "/list?page=1", listing)
     run(crawler)
     assert len(served(crawler)) == 51
+
+
+def test_a_calendar_that_names_its_months_is_cut_off(linked, low_limit):
+    months = [name.lower() for name in calendar.month_name[1:]]
+
+    def month(path, query):
+        *_, year, name = path.split("/")
+        more, following = divmod(months.index(name) + 1, 12)
+        return page("Events", links=[f"/events/{int(year) + more}/{months[following]}"])
+
+    _, crawler = dynamic(linked, "/events/2020/may", month)
+    assert "skipped trap" in outcomes(run(crawler)).values()
+    assert len(served(crawler)) < 20
+
+
+def test_filters_written_as_folders_are_cut_off(linked, monkeypatch):
+    monkeypatch.setattr(traps, "MAX_DEEP_IN_VAIN", 10)
+    monkeypatch.setattr(traps, "DEEP", 1)
+
+    def filters(path, query):
+        return page("Shop", links=[f"{path}/{one}" for one in "uvwxyz" if one not in path])
+
+    _, crawler = dynamic(linked, "/shop", filters)
+    assert "skipped trap" in outcomes(run(crawler)).values()
+    assert len(served(crawler)) < 40
+
+
+def test_numbered_pages_that_share_a_small_vocabulary_are_no_trap(linked, monkeypatch):
+    monkeypatch.setattr(traps, "MAX_NUMBERED_IN_VAIN", 3)
+
+    def numbered(path, query):
+        n = int(path.rpartition("/")[2])
+        words = [word for bit, word in enumerate(["ant", "bee", "cat", "dog"]) if n >> bit & 1]
+        return page("Note", " ".join(words), links=[f"/node/{min(n + 1, 15)}"])
+
+    _, crawler = dynamic(linked, "/node/1", numbered)
+    run(crawler)
+    assert len(served(crawler)) == 16
