@@ -165,7 +165,7 @@ def test_a_file_over_the_limit_is_found_by_its_name_and_link_text(linked, monkey
 
 def dynamic(linked, start, answer):
     server, crawler = linked({"/": page("Home", links=[start])})
-    folder = start.partition("?")[0]
+    folder = "/" + urlsplit(start).path.split("/")[1]
     server.replies["*"] = lambda asked: (
         answer(asked.path, dict(parse_qsl(urlsplit(asked.path).query)))
         if asked.path.startswith(folder)
