@@ -23,7 +23,7 @@ def test_the_demo_runs_takes_commands_survives_a_kill_and_stops(tmp_path, serve)
         link = eventually(lambda: re.search(r"/accounts/link/\S+", install.output.read_text()))[0]
         assert "/permits/replace" in install.get("/search?affiliate=demo&query=lost+permit").text
         assert install.get(link).url == f"{install.url}/admin/"
-        assert install.get("/search?query=" + "a" * 8190).status_code == 400
+        assert install.get("/search?query=" + "a" * 8190).status_code == 414
         assert "already running" in install.attempt("up").stderr
 
         site = install.add_site("roads", website.url)
