@@ -27,7 +27,10 @@ class BoundedJSONParser(parsers.BaseParser):
     limit = MAX_REQUEST_BYTES
 
     def parse(self, stream: Any, media_type: Any = None, parser_context: Any = None) -> Any:
-        body = stream.read(self.limit + 1)
+        try:
+            body = stream.read(self.limit + 1)
+        except OSError:
+            raise exceptions.ParseError("The body was cut short.") from None
         if len(body) > self.limit:
             raise errors.TooLarge(f"This request may hold at most {self.limit:,} bytes.")
         return self.read(body)
@@ -37,6 +40,10 @@ class BoundedJSONParser(parsers.BaseParser):
             return json.loads(body)
         except (ValueError, RecursionError) as error:
             raise exceptions.ParseError(f"The body is not valid JSON: {error}") from None
+
+
+class EscapedJSONRenderer(JSONRenderer):
+    ensure_ascii = True  # a refusal may repeat half of a character, which UTF-8 cannot hold
 
 
 class AlwaysJSON(BaseContentNegotiation):
@@ -61,7 +68,7 @@ class Endpoint(ViewSet):
     permission_classes = []
     throttle_classes = [KeyThrottle]
     parser_classes = [BoundedJSONParser]
-    renderer_classes = [JSONRenderer]
+    renderer_classes = [EscapedJSONRenderer]
     content_negotiation_class = AlwaysJSON
     metadata_class = None
 
@@ -100,11 +107,16 @@ class Endpoint(ViewSet):
             raise exceptions.ParseError(" ".join(errors.problems(error))) from None
         return serializer.validated_data
 
+    def body(self) -> Any:
+        sent = self.request.META
+        if "HTTP_TRANSFER_ENCODING" in sent and sent.get("wsgi.input_terminated"):
+            # Django reads a body without a length as empty. The server has joined its chunks.
+            return self.get_parsers()[0].parse(sent["wsgi.input"])
+        return self.request.data
+
     def unwrap(self, name: str, kind: type = dict) -> Any:
         """What the body holds under `name`."""
-        if "Transfer-Encoding" in self.request.headers:  # Django would read it as empty
-            raise errors.LengthRequired
-        body = self.request.data
+        body = self.body()
         if not (isinstance(body, dict) and isinstance(body.get(name), kind)):
             shape = f'{{"{name}": {"{…}" if kind is dict else "[…]"}}}'
             raise exceptions.ValidationError(f"Send the body as {shape}.")

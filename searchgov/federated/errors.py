@@ -27,11 +27,6 @@ class InvalidToken(exceptions.AuthenticationFailed):
     default_detail = "This key or token is unknown, expired or revoked."
 
 
-class LengthRequired(exceptions.APIException):
-    status_code = 411
-    default_detail = "Send the body whole, with a Content-Length."
-
-
 class TooLarge(exceptions.APIException):
     status_code = 413
 

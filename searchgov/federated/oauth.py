@@ -62,7 +62,7 @@ class Tokens(Endpoint):
     )
     def create(self, request: Request) -> Response:
         """Exchange an API key for a short-lived access token, which allows no more than the key."""
-        exchange = ExchangeSerializer(data=request.data)
+        exchange = ExchangeSerializer(data=self.body())
         try:
             exchange.is_valid(raise_exception=True)
         except serializers.ValidationError as error:

@@ -4,17 +4,18 @@ from typing import Any
 
 from rest_framework import serializers
 
-from ranking.request import MAX_QUERY_CHARACTERS
 from searchgov.federated import paging
 from searchgov.federated.labels import LabelSerializer
 from searchgov.federated.resource import TimestampField
 from tenants.lists import comma_list
 from tenants.models import Type
 
+MAX_QUERY_CHARACTERS = 300  # as in Zendesk's help centers
 MAX_FILTER_VALUES = 100
 FILTERS = {
     "locales": "Only the language counts, so en-us and en find each other.",
     "external_source_ids": "Source ids.",
+    "external_source_id": "The same, as Zendesk's reference also spells it.",
     "external_type_ids": "Type ids.",
     "content_types": "ARTICLE, POST or EXTERNAL_RECORD.",
     "user_segment_ids": "Also find the records that are limited to these segments.",

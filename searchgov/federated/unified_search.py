@@ -77,7 +77,8 @@ class UnifiedSearch(Endpoint):
         """A filter without values is one that nothing passes."""
         kinds = set(asked.get("content_types", Type.StandsFor.values))
         kinds -= {kind for name, kind in NARROWS.items() if name in asked}
-        source_ids, type_ids = asked.get("external_source_ids"), asked.get("external_type_ids")
+        source_ids = asked.get("external_source_ids", asked.get("external_source_id"))
+        type_ids = asked.get("external_type_ids")
         filters = []
         if source_ids or self.key.source_id:
             filters.append(("source", _chosen(sources.values(), source_ids)))

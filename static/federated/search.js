@@ -66,6 +66,16 @@
     return url;
   }
 
+  async function results(parameters, signal, ignoredFilter) {
+    const url = api("search/i14y", { ...parameters, include_facets: true });
+    for (const [name, value] of asked()) {
+      if (FILTERS.includes(name) && name !== ignoredFilter) url.searchParams.append(name, value);
+    }
+    const reply = await (await fetch(url, { signal })).json();
+    if (reply.errors) throw new Error(reply.errors.join("; "));
+    return reply;
+  }
+
   function highlighted(text) {
     return text.split(/[\ue000\ue001]/).map((part, at) => (at % 2 ? make("b", {}, part) : part));
   }
@@ -82,7 +92,7 @@
     );
   }
 
-  function choices(name, aggregations) {
+  function choices(name, { web: { aggregations } }) {
     const buckets = aggregations?.find((one) => one[name])?.[name] ?? [];
     const counts = new Map(buckets.map((bucket) => [bucket.agg_key, bucket.doc_count]));
     const chosen = asked().getAll(name);
@@ -94,9 +104,9 @@
     return boxes.length ? make("fieldset", {}, make("legend", {}, words[name]), ...boxes) : "";
   }
 
-  function showFilters(aggregations) {
+  function showFilters(counted) {
     const { name, value } = filters.contains(document.activeElement) ? document.activeElement : {};
-    filters.replaceChildren(...FILTERS.map((filter) => choices(filter, aggregations)));
+    filters.replaceChildren(...FILTERS.map((filter, at) => choices(filter, counted[at])));
     const boxes = [...filters.querySelectorAll("input")];
     boxes.find((box) => box.name === name && box.value === value)?.focus();
   }
@@ -117,7 +127,6 @@
         item(bet, [words.recommended], { query, position: at + 1, module_code: "BOOS" }),
       );
       list.replaceChildren(...recommended, ...items);
-      showFilters(web.aggregations);
     }
     status.textContent = words.found(web.total, web.spelling_correction ?? query);
     more.hidden = web.next_offset === null;
@@ -138,15 +147,16 @@
       filters.replaceChildren();
       return clear("");
     }
-    const url = api("search/i14y", { query, offset, limit: PAGE_SIZE, include_facets: true });
-    for (const [name, value] of asked()) {
-      if (FILTERS.includes(name)) url.searchParams.append(name, value);
-    }
     try {
-      const reply = await (await fetch(url, { signal })).json();
-      if (reply.errors) throw new Error(reply.errors.join("; "));
-      if (reply.route_to) location.replace(reply.route_to);
-      else show(reply, offset);
+      const reply = await results({ query, offset, limit: PAGE_SIZE }, signal);
+      if (reply.route_to) return location.replace(reply.route_to);
+      show(reply, offset);
+      if (offset) return;
+      // Each filter is counted as if it were off, so that its other values stay on offer.
+      // With an offset, the request is not logged as another search.
+      const counted = (name) =>
+        asked().has(name) ? results({ query, offset: 1, limit: 1 }, signal, name) : reply;
+      showFilters(await Promise.all(FILTERS.map(counted)));
     } catch (error) {
       if (signal.aborted) return;
       console.error("searchgov:", error);

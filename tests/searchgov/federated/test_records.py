@@ -1,5 +1,7 @@
+import json
 import re
 from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
 
 import pytest
 from django.db import connection
@@ -11,7 +13,7 @@ from indexing.models import Content, Page, Record
 from searchgov.federated.base import MAX_REQUEST_BYTES
 from searchgov.federated.record_fields import MAX_BODY_CHARACTERS, MAX_TITLE_CHARACTERS
 from searchgov.federated.records import MAX_BULK_RECORDS
-from tests.searchgov.federated.conftest import Job, refusal
+from tests.searchgov.federated.conftest import CONTENT, Job, refusal
 from tests.support import build
 
 
@@ -219,3 +221,16 @@ def test_bulk_calls_at_once_create_each_record_once(job):
     with ThreadPoolExecutor() as pool:
         statuses = [result["status"] for call in pool.map(push, [1, -1, 1]) for result in call]
     assert (statuses.count("created"), Record.objects.count()) == (100, 100)
+
+
+def test_half_a_character_in_an_id_fails_that_record_alone(job):
+    results = job.bulk([job.record("a") | {"external_id": "\ud83d"}, job.record("b")])
+    assert [result["status"] for result in results] == ["failed", "created"]
+
+
+def test_a_body_sent_in_chunks_is_read(client, job):
+    body = BytesIO(json.dumps({"record": job.record("a")}).encode())
+    as_gunicorn_gives_it = {"wsgi.input": body, "wsgi.input_terminated": True}
+    headers = {"Authorization": job.authorization, "Transfer-Encoding": "chunked"}
+    client.generic("POST", f"{CONTENT}/records", headers=headers, **as_gunicorn_gives_it)
+    assert job.external_ids() == ["a"]

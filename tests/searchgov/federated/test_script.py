@@ -41,6 +41,10 @@ def test_a_visitor_searches_filters_and_pages(tab, help_center):
     tab.get_by_label("Website (1)").check()
     expect(results).to_have_text(["FeesWebsite · PageKayak fees"])
     expect(tab.get_by_label("Website (1)")).to_be_focused()
+    tab.get_by_label("Catalogue (12)").check()
+    expect(status).to_have_text("13 results for “kayak”")
+    tab.go_back()
+    expect(status).to_have_text("1 result for “kayak”")
     tab.go_back()
     expect(status).to_have_text("13 results for “kayak”")
 

@@ -44,6 +44,7 @@ def test_filters_combine(job, help_center):
         "filter[content_types]=ARTICLE,POST": ["Returns"],
         "filter[content_types]=POST": [],
         "filter[external_source_ids]=unknown": [],
+        f"filter[external_source_id]={job.source.ulid}": ["Lessons"],
         "filter[section_ids]=1": ["Fees", "Lessons"],
         "filter[brand_ids]=1&filter[topic_ids]=&page[size]=&page[after]=": [
             "Fees",
@@ -68,6 +69,14 @@ def test_locales_match_by_language(job):
 def test_bad_parameters_are_a_bad_request(job, query):
     status, title = refusal(job.call("GET", f"/api/v2/guide/search?{query}"))
     assert (status, title.startswith("filter[")) == (400, True)
+
+
+def test_a_query_may_be_as_long_as_at_zendesk(job):
+    job.push("a", body="kayak")
+    longest = "kayak " * 49 + "kayaks"
+    assert job.titles(longest) == ["Course a"]
+    too_long = job.call("GET", f"/api/v2/guide/search?filter[locales]=en&query={longest}s")
+    assert refusal(too_long)[0] == 400
 
 
 @pytest.mark.parametrize("query", ["course", ""])
