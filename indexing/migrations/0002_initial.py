@@ -2,7 +2,6 @@ import datetime
 
 import django.contrib.postgres.fields
 import django.contrib.postgres.indexes
-import django.contrib.postgres.search
 import django.core.validators
 import django.db.models.deletion
 import django.db.models.functions.datetime
@@ -14,6 +13,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 import indexing.models.crawler
+import indexing.models.page
 import indexing.verify.coverage
 import tenants.languages
 import tenants.models.owned
@@ -429,62 +429,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Content",
-            fields=[
-                (
-                    "page",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="content",
-                        serialize=False,
-                        to="indexing.page",
-                    ),
-                ),
-                ("title", models.TextField()),
-                ("own_title", models.TextField()),
-                ("description", models.TextField(blank=True)),
-                (
-                    "keywords",
-                    django.contrib.postgres.fields.ArrayField(
-                        base_field=models.TextField(), default=list, size=None
-                    ),
-                ),
-                ("body", models.TextField(blank=True)),
-                ("language", models.CharField(max_length=8)),
-                ("file_type", models.CharField(max_length=8)),
-                ("mime_type", models.TextField()),
-                ("published", models.DateTimeField(null=True)),
-                ("updated", models.DateTimeField(null=True)),
-                ("date_source", models.TextField(blank=True)),
-                ("image_url", models.TextField(blank=True)),
-                ("audience", models.TextField(blank=True)),
-                ("content_type", models.TextField(blank=True)),
-                (
-                    "custom1",
-                    django.contrib.postgres.fields.ArrayField(
-                        base_field=models.TextField(), default=list, size=None
-                    ),
-                ),
-                (
-                    "custom2",
-                    django.contrib.postgres.fields.ArrayField(
-                        base_field=models.TextField(), default=list, size=None
-                    ),
-                ),
-                (
-                    "custom3",
-                    django.contrib.postgres.fields.ArrayField(
-                        base_field=models.TextField(), default=list, size=None
-                    ),
-                ),
-                ("canonical", models.TextField(blank=True)),
-                ("has_main", models.BooleanField(default=True)),
-                ("fingerprint", models.BigIntegerField(db_index=True)),
-                ("terms", models.BinaryField()),
-            ],
-        ),
-        migrations.CreateModel(
             name="Record",
             fields=[
                 (
@@ -741,6 +685,69 @@ class Migration(migrations.Migration):
                 "ordering": ["id"],
             },
         ),
+        migrations.CreateModel(
+            name="Content",
+            fields=[
+                (
+                    "page",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="content",
+                        serialize=False,
+                        to="indexing.page",
+                    ),
+                ),
+                ("title", models.TextField()),
+                ("own_title", models.TextField()),
+                ("description", models.TextField(blank=True)),
+                (
+                    "keywords",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(), default=list, size=None
+                    ),
+                ),
+                ("body", models.TextField(blank=True)),
+                ("language", models.CharField(max_length=8)),
+                ("file_type", models.CharField(max_length=8)),
+                ("mime_type", models.TextField()),
+                ("published", models.DateTimeField(null=True)),
+                ("updated", models.DateTimeField(null=True)),
+                ("date_source", models.TextField(blank=True)),
+                ("image_url", models.TextField(blank=True)),
+                ("audience", models.TextField(blank=True)),
+                ("content_type", models.TextField(blank=True)),
+                (
+                    "custom1",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(), default=list, size=None
+                    ),
+                ),
+                (
+                    "custom2",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(), default=list, size=None
+                    ),
+                ),
+                (
+                    "custom3",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(), default=list, size=None
+                    ),
+                ),
+                ("canonical", models.TextField(blank=True)),
+                ("has_main", models.BooleanField(default=True)),
+                ("fingerprint", models.BigIntegerField(db_index=True)),
+                ("terms", models.BinaryField()),
+            ],
+            options={
+                "indexes": [
+                    django.contrib.postgres.indexes.GinIndex(
+                        indexing.models.page.Words("title"), name="content_by_title_words"
+                    )
+                ],
+            },
+        ),
         pgtrigger.migrations.AddTrigger(
             model_name="content",
             trigger=pgtrigger.compiler.Trigger(
@@ -770,12 +777,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="page",
             index=django.contrib.postgres.indexes.GinIndex(
-                models.Func(
-                    "url_key",
-                    output_field=django.contrib.postgres.search.SearchVectorField(),
-                    template="to_tsvector('simple', regexp_replace(%(expressions)s, '[^[:alnum:]]+', ' ', 'g'))",
-                ),
-                name="page_by_words",
+                indexing.models.page.Words("url_key"), name="page_by_words"
             ),
         ),
         migrations.AddIndex(

@@ -197,6 +197,11 @@ class Website(Owned):
     def __str__(self) -> str:
         return self.url
 
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if Website.objects.filter(pk=self.pk).exclude(url=self.url).exists():
+            self.verified_at, self.problem = None, ""  # they were about the old address
+        super().save(*args, **kwargs)
+
     @property
     def address(self) -> Address:
         return address_of(self.url)

@@ -8,11 +8,15 @@ from django.db.models.functions import Lower
 from indexing.models.crawler import Crawler
 from tenants.models import Agency, Owned, Source, Type
 
-ADDRESS_WORDS = models.Func(
-    "url_key",
-    template="to_tsvector('simple', regexp_replace(%(expressions)s, '[^[:alnum:]]+', ' ', 'g'))",
-    output_field=SearchVectorField(),
-)
+
+class Words(models.Func):
+    """Each run of letters and digits near the start of a text, for staff to look pages up by."""
+
+    template = (
+        "to_tsvector('simple',"
+        " regexp_replace(left(%(expressions)s, 2000), '[^[:alnum:]]+', ' ', 'g'))"
+    )
+    output_field = SearchVectorField()
 
 
 class Page(Owned):
@@ -84,7 +88,7 @@ class Page(Owned):
             HashIndex(fields=["url_key"], name="page_by_url_key"),
             # These serve staff, who look pages up in any letter case, by a word or by a problem.
             HashIndex(Lower("url_key"), name="page_by_any_case"),
-            GinIndex(ADDRESS_WORDS, name="page_by_words"),
+            GinIndex(Words("url_key"), name="page_by_words"),
             models.Index(fields=["status", "crawler"], name="page_by_status"),
             models.Index(fields=["reason"], condition=~models.Q(reason=""), name="page_by_reason"),
         ]
@@ -138,6 +142,7 @@ class Content(Owned):
     terms = models.BinaryField()
 
     class Meta:
+        indexes = [GinIndex(Words("title"), name="content_by_title_words")]
         # A trigger, so that no way of changing or deleting a page can forget the index.
         triggers = [
             pgtrigger.Trigger(

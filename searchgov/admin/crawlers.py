@@ -20,6 +20,7 @@ from searchgov.admin.sites import folded
 from searchgov.admin.tasks import TaskAdmin, admin_url
 from searchgov.workflows.rule_change import dropped_by, limits
 from tenants.access import agency_ids, is_operator
+from tenants.addresses import clean_url
 from tenants.models import Role, User
 from tenants.scoped_admin import ScopedInline
 from tenants.scoped_forms import OneAgencyForm
@@ -45,11 +46,8 @@ class CrawlerForm(OneAgencyForm):
 
 
 class WebsiteForm(OneAgencyForm):
-    def save(self, commit: bool = True) -> Website:
-        if "url" in self.changed_data:  # the proof was for the old address
-            self.instance.url = with_path(self.instance.url.partition("#")[0])
-            self.instance.verified_at, self.instance.problem = None, ""
-        return super().save(commit)
+    def clean_url(self) -> str:
+        return with_path(clean_url(self.cleaned_data["url"]).partition("#")[0])
 
 
 class WebsiteInline(ScopedInline):

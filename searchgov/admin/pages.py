@@ -19,7 +19,7 @@ from django.utils.safestring import SafeString
 from indexing import reasons
 from indexing.crawl import control
 from indexing.models import Crawler, Page
-from indexing.models.page import ADDRESS_WORDS
+from indexing.models.page import Words
 from searchgov.admin import page_diagnosis
 from searchgov.admin.tasks import ReadOnlyAdmin, TaskAdmin
 from searchgov.workflows.diagnosis import diagnose
@@ -100,7 +100,7 @@ class PageAdmin(ReadOnlyAdmin):
     list_display = ["url", "title", "state", "fetched"]
     list_filter = ["status", ReasonFilter, ("crawler", CrawlerFilter), "source"]
     search_fields = ["url"]
-    search_help_text = "Words in the address, a folder, or a whole address."
+    search_help_text = "Words in the title or address, a folder, or a whole address."
     actions = ["reindex"]
     ordering = ["pk"]
     sortable_by = ()
@@ -121,8 +121,15 @@ class PageAdmin(ReadOnlyAdmin):
         if not words:
             return queryset, False
         wanted = SearchQuery(Value(" & ".join(words) + ":*"), config="simple", search_type="raw")
-        pages = queryset.alias(words=ADDRESS_WORDS).filter(words=wanted)
-        return pages.filter(url_key__icontains=text) if "/" in text else pages, False
+        by_address, by_title = (
+            queryset.alias(words=Words(field)).filter(words=wanted).order_by().values("pk")
+            for field in ("url_key", "content__title")
+        )
+        if "/" in text:
+            by_address = by_address.filter(url_key__icontains=text)
+            by_title = by_title.filter(content__title__icontains=text)
+        # A union, because an OR across two tables would use the index of neither.
+        return queryset.filter(pk__in=by_address.union(by_title)), False
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
         page = self.get_row(request, object_id)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Count, Model, Q
+from django.db.models import Count, Exists, Model, OuterRef, Q
 
 from indexing.models import Crawl, Crawler, OutgoingMail, Page, Visit, Website
 from searchgov.models import SavedCheck
@@ -104,15 +104,17 @@ def _held(user: Any) -> Iterator[Concern]:
 
 
 def _of_domains(sites: list[SearchSite]) -> Iterator[Concern]:
-    # Any agency's crawler will do, since crawled pages are public.
-    websites = Website.objects.select_related("crawler")
+    websites = Website.objects.select_related("crawler").annotate(is_public=_crawls_in_public())
     for site in sites:
         included = [domain for domain in site.domains.all() if not domain.is_excluded]
         if not included and not site.pushed_sources.all():
             yield Concern(
                 f"{site} has no Domains, so it finds nothing.", site, site, advice="Add one"
             )
-        homes = [one.address for one in websites if _may_feed(one, site)]
+        shared = (
+            one for one in websites if one.is_public or one.crawler.agency_id == site.agency_id
+        )
+        homes = [one.address for one in shared if _may_feed(one, site)]
         for domain in included:
             if not any(_overlap(domain.address, home) for home in homes):
                 text = f"No crawler covers {domain}, a Domain of {site}, so it finds nothing there."
@@ -125,13 +127,23 @@ def _dead_best_bets(user: Any) -> Iterator[Concern]:
     links = [(bet, bet.url) for bet in bets.defer("site__logo")]
     links += [(link.best_bet, link.url) for link in extra.select_related("best_bet__site")]
     pages = Page.objects.filter(url_key__in={url_key(url) for _, url in links})
-    alive = pages.filter(Q(status=Page.Status.INDEXED) | Q(reason="redirected"))
-    gone = pages.filter(reason__in=DEAD).exclude(url_key__in=alive.values("url_key"))
-    dead = set(gone.values_list("agency", "url_key"))
+    pages = pages.annotate(is_shared=_crawls_in_public(host=OuterRef("host")))
+    copies = defaultdict(list)
+    for page in pages.filter(Q(status=Page.Status.INDEXED) | Q(reason__in=[*DEAD, "redirected"])):
+        copies[page.url_key].append(page)
     for bet, url in links:
-        if (bet.site.agency_id, url_key(url)) in dead:
+        known = [
+            p for p in copies[url_key(url)] if p.is_shared or p.agency_id == bet.site.agency_id
+        ]
+        if known and all(page.reason in DEAD for page in known):
             text = f"The best bet “{bet}” links to {url}, which no longer exists."
             yield Concern(text, bet.site, bet, advice="Change it")
+
+
+def _crawls_in_public(**where: Any) -> Exists:
+    """Whether the row's crawler has public pages. If not, it is its own agency's secret."""
+    pages = Page.objects.filter(is_public=True, is_preview=False, **where)
+    return Exists(pages.filter(crawler=OuterRef("crawler")))
 
 
 def _failing_checks(user: Any) -> Iterator[Concern]:

@@ -162,7 +162,7 @@ def _answer(url: str, profile: Profile, page: Page | None, crawler: Crawler | No
     if content:
         return _not_for_site(page, content, profile)
     if page.status == Page.Status.WAITING:
-        return _unverified(page.crawler) or (
+        return _unverified(url, page.crawler) or (
             "waiting",
             "We know of it, and will fetch it when a crawl reaches it.",
         )
@@ -211,19 +211,23 @@ def _unknown(url: str, crawler: Crawler | None) -> Answer:
         return "no_crawler", f"None of your crawlers covers it: add {host} to one as a website."
     if refusal := Rules(crawler).refusal(url):
         return refusal.reason, refusal.detail
+    if unverified := _unverified(url, crawler):  # before robots.txt, which another agency read
+        return unverified
     robots = RobotsFile.objects.filter(origin=origin_of(url)).first()
     if robots and not Robots(bytes(robots.body)).allows(url):
         return "robots", Refusal("robots", robots).detail
     ways = "no sitemap lists it" + " and no crawled page links to it" * crawler.follow_links
     if not crawler.crawls.exclude(finished_at=None).exists():
         ways = f"the crawler “{crawler}” has not finished its first crawl"
-    return _unverified(crawler) or ("never_discovered", f"We have never discovered it: {ways}.")
+    return "never_discovered", f"We have never discovered it: {ways}."
 
 
-def _unverified(crawler: Crawler | None) -> Answer | None:
-    if crawler is None or any(website.is_verified for website in crawler.websites.all()):
+def _unverified(url: str, crawler: Crawler | None) -> Answer | None:
+    if not crawler or Rules(crawler, (w for w in crawler.websites.all() if w.is_verified)).covers(
+        url
+    ):
         return None
-    return "not_verified", f"The crawler “{crawler}” fetches nothing until its website is verified."
+    return "not_verified", f"The crawler “{crawler}” cannot fetch it until its website is verified."
 
 
 def _taken_down(takedown: Takedown, agency: Agency | None) -> str:
@@ -244,9 +248,10 @@ def _likeliest_site(agency: Agency, url: str, page: Page | None) -> SearchSite |
         if page and page.is_preview:
             takes_it &= page.crawler in site.preview_crawlers.all()
         speaks_it = not content or content.language == site.language
-        return takes_it, bool(covering), site.is_active, speaks_it, -site.pk
+        is_for_it = not hasattr(site, "sandbox") or bool(page and page.is_preview)
+        return is_for_it, takes_it, bool(covering), site.is_active, speaks_it, -site.pk
 
-    sites = agency.sites.defer("logo").prefetch_related("domains", "pushed_sources")
+    sites = agency.sites.defer("logo").prefetch_related("domains", "pushed_sources", "sandbox")
     return max(sites, key=fit, default=None)
 
 
@@ -265,9 +270,6 @@ def _page_facts(page: Page) -> dict[str, Any]:
         "HTTP status": page.http_status,
         "Last changed": _when(page.changed_at, agency),
         "Next visit": page.crawler and next_visit,
-        "Its own title": page.title_override
-        and hasattr(page, "content")
-        and page.content.own_title,
     }
 
 

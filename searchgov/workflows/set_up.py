@@ -52,13 +52,22 @@ def add_site(
         name=handle,
         owner=owner,
         language=language,
-        source=Source.objects.get_or_create(agency=agency, name=source)[0],
-        type=Type.objects.get_or_create(agency=agency, name=type)[0],
+        source=label_named(Source, agency, source),
+        type=label_named(Type, agency, type),
         **crawler_fields,
     )
     _checked(Website(crawler=_checked(crawler, "next_run_at"), url=url))
     AuditEntry.record(actor, site, f"Added, with a crawler of {url}.")
     return site, crawler
+
+
+def label_named(model: type[M], agency: Agency, name: str) -> M:
+    """The Source or Type with this name in any letter case, created if there is none."""
+    labels = model._default_manager
+    known = labels.filter(agency=agency, name__iexact=name)
+    return (
+        known.filter(name=name).first() or known.first() or labels.create(agency=agency, name=name)
+    )
 
 
 def _checked(row: M, *set_on_save: str) -> M:

@@ -24,7 +24,7 @@ from searchgov.admin.tasks import TaskAdmin, admin_url
 from searchgov.public.rows import unmarked
 from searchgov.public.search_box import search_box_html
 from searchgov.workflows.diagnosis import language_name
-from searchgov.workflows.set_up import add_site
+from searchgov.workflows.set_up import add_site, label_named
 from tenants.access import visible
 from tenants.addresses import address_of, clean_url
 from tenants.models import Agency, Role, SearchSite, Source, Type, User
@@ -182,8 +182,8 @@ def _label(screen: TaskAdmin, request: HttpRequest, crawler: Crawler) -> HttpRes
 @transaction.atomic
 def _label_and_start(crawler: Crawler, chosen: dict[str, Any], actor: object) -> None:
     agency = crawler.agency
-    crawler.source = Source.objects.get_or_create(agency=agency, name=chosen["source"])[0]
-    crawler.type = Type.objects.get_or_create(agency=agency, name=chosen["type"])[0]
+    crawler.source = label_named(Source, agency, chosen["source"])
+    crawler.type = label_named(Type, agency, chosen["type"])
     crawler.owner = chosen["owner"]
     crawler.save()
     control.start(crawler, actor)

@@ -47,7 +47,8 @@ def read_table(text: str) -> Table:
     # The separator is the one that sets a web address, or its heading, apart most often.
     separator = max(SEPARATORS, key=lambda one: _addresses_set_apart(text, one))
     rows = _rows(text, separator)
-    table = Table(list(COLUMNS), rows, [])  # Search.gov needs no header
+    width = max([len(REQUIRED), *map(len, rows.values())])
+    table = Table([*COLUMNS][:width], rows, [])  # Search.gov needs no header
     for number, cells in list(rows.items())[:HEADER_WITHIN_ROWS]:
         fields = [HEADINGS.get(_plain(cell)) for cell in cells]
         if len(known := list(filter(None, fields))) > 1:

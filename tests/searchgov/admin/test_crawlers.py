@@ -159,3 +159,17 @@ def test_deleting_a_crawler_says_how_many_pages_go(client, crawler):
     assert "Pages: 12" in text_of(client.get(admin_url(crawler, "delete")))
     client.post(admin_url(crawler, "delete"), {"post": "yes"})
     assert not Content.objects.exists()
+
+
+def test_a_proof_ends_when_the_address_changes_by_any_means(crawler):
+    website = crawler.websites.get()
+    control.vouch(website, "support")
+    website.url = "https://other.example.gov/"
+    website.save()
+    assert not crawler.websites.get().is_verified
+
+
+def test_set_up_takes_a_known_source_in_any_letter_case(client, crawler):
+    submit(client, admin_url(crawler, "set_up"), source="WEBSITE", type="page")
+    assert (crawler.agency.source_set.count(), crawler.agency.type_set.count()) == (1, 1)
+    assert crawler.crawls.exists()

@@ -1,6 +1,8 @@
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from indexing.models import Page
 from searchgov.admin.home import MENU
 from searchgov.workflows.attention import survey
 from tests.support import build
@@ -48,3 +50,15 @@ def test_home_takes_the_same_queries_for_any_number_of_sites(agency, owner):
 def test_every_screen_has_its_place_in_the_menu(owner):
     tasks = signed_in(owner).get("/admin/").context["app_list"]
     assert [task["name"] for task in tasks] == list(MENU)
+
+
+@pytest.mark.parametrize("is_public", [True, False])
+def test_another_agencys_crawl_counts_only_if_its_pages_are_public(
+    site, owner, stranger, is_public
+):
+    theirs = build.crawler(stranger.memberships.get().agency, "https://www.example.gov/")
+    _, gone = build.indexed(theirs, {"/fees": {}, "/gone": {}}, is_public=is_public)
+    Page.objects.filter(pk=gone.pk).update(status="failed", reason="not_found", is_public=False)
+    site.best_bets.create(title="Permits", url=gone.url, description="Apply.")
+    (concern,) = survey(owner)[1]
+    assert ("no longer exists" if is_public else "No crawler covers") in concern.text

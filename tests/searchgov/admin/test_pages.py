@@ -16,7 +16,7 @@ HOST = "https://www.example.gov"
 PAGES = {
     "/camping/fees": {"title": "=Fees <b>", "body": "Ten dollars a night."},
     "/camping/Rules.pdf": {"title": "Rules", "body": "No fires."},
-    "/fees/camping": {"title": "Prices", "body": "Five dollars."},
+    "/fees/camping": {"title": "Prices for niños (I-130)", "body": "Five dollars."},
 }
 
 
@@ -42,6 +42,8 @@ def listed(client, **query):
         ("Camping fees", ["/camping/fees", "/fees/camping"]),
         ("/camping/", ["/camping/fees", "/camping/Rules.pdf"]),
         ("http://WWW.example.gov/camping/fees/?utm_source=x", ["/camping/fees"]),
+        ("price", ["/fees/camping"]),
+        ("NIÑOS i-130", ["/fees/camping"]),
         ("rules.pdf & | ! ':*\\", ["/camping/Rules.pdf"]),
     ],
 )

@@ -130,3 +130,11 @@ def test_a_date_is_read_rightly_or_refused_as_unclear(day, spelling):
     except ValidationError as refusal:
         assert "could be" in refusal.message
         assert spelling in ("%d/%m/%Y", "%m/%d/%y")
+
+
+def test_a_file_with_no_header_keeps_what_it_has_no_column_for(site):
+    url = "https://a.gov/pay"
+    site.best_bets.create(title="Pay", url=url, description="D", keywords="fee", is_active=False)
+    import_best_bets(site, f"Pay now,{url},D", "tester")
+    bet = site.best_bets.get()
+    assert (bet.title, bet.keywords, bet.is_active) == ("Pay now", "fee", False)

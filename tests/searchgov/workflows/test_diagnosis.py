@@ -1,11 +1,14 @@
 import pytest
 from django.core.exceptions import ValidationError
+from django.utils import timezone
 
+from indexing.models import RobotsFile
 from ranking.profile import site_profile
 from ranking.request import SearchRequest
 from ranking.search import search
 from searchgov.workflows.diagnosis import diagnose
 from searchgov.workflows.live_check import live_check
+from searchgov.workflows.relaunch import clone
 from searchgov.workflows.takedowns import take_down, undo
 from tenants.models import AuditEntry, Takedown
 from tests.support import build
@@ -135,3 +138,22 @@ def test_the_live_check_requests_nothing_outside_verified_websites(agency, owner
             live_check(diagnose(url, agency))
     assert "redirects to" in live_check(diagnose(f"{ours.url}/docs/away", agency))[0][1]
     assert unproved.log == elsewhere.log == []
+
+
+def test_an_unproved_website_reveals_nothing_of_its_robots_file(agency, crawler, site):
+    crawler.websites.create(url="https://intranet.example.gov/")
+    site.domains.create(prefix="intranet.example.gov")
+    RobotsFile.objects.create(
+        origin="https://intranet.example.gov",
+        body=b"User-agent: *\nDisallow: /secret",
+        fetched_at=timezone.now(),
+    )
+    for path in ("secret", "other"):
+        assert diagnose(f"intranet.example.gov/{path}", agency).code == "not_verified"
+
+
+def test_a_page_that_only_a_sandbox_shows_is_not_showing(fees, agency, site):
+    clone(site, "trial", "someone")
+    site.domains.create(prefix="www.example.gov/camping", is_excluded=True)
+    answer = diagnose(FEES, agency)
+    assert (answer.code, answer.site) == ("left_out", site)
