@@ -22,9 +22,10 @@ from benchmarks.speed.corpus.pages import RealPages
 from benchmarks.speed.inside import inside
 from benchmarks.speed.load import Target, api
 
-FULL_SIZE, CLIENTS = 50_000, 8
+FULL_SIZE, CLIENTS, QUERIES_A_ROUND = 50_000, 8, 200
 MEANING_OFF = {"SEARCHGOV_MODEL": "off"}
-WARMING_KEYWORDS, WARMING_QUESTIONS = 2000, 100
+WARMING_KEYWORDS, WARMING_QUESTIONS = 500, 100
+PEER_WARMINGS = 8  # a JVM compiles what it has run thousands of times
 # The code that decides what the corpus is, and what a data folder holds for it.
 CORPUS_CODE = ["benchmarks/speed/corpus/pages.py"]
 STORING_CODE = [
@@ -73,25 +74,26 @@ class Bench:
         return RealPages.extracted(harness.SHARED / "data", file, limit)
 
     @cached_property
-    def _queries(self) -> list[tuple[list[str], list[str]]]:
-        """Keywords and questions, each split into those for warming up and the rest."""
-        keywords = queries.keywords(page["title"] for page in self.real.all)
-        questions = queries.questions(harness.SHARED / "data")
-        cuts = self.scaled(WARMING_KEYWORDS), self.scaled(WARMING_QUESTIONS)
-        pairs = zip((keywords, questions), cuts, strict=True)
-        return [(found[:cut], found[cut:]) for found, cut in pairs]
+    def _keywords(self) -> list[str]:
+        return queries.keywords(page["title"] for page in self.real.all)
 
-    def keywords(self, count: int | None = None) -> list[str]:
-        return self._queries[0][1][: count and self.scaled(count)]
+    @cached_property
+    def _questions(self) -> list[str]:
+        return queries.questions(harness.SHARED / "data")
+
+    def keywords(self) -> list[str]:
+        """Those that warming up has not used."""
+        return self._keywords[self.scaled(WARMING_KEYWORDS) :]
 
     def unseen(self) -> dict[str, list[str]]:
-        questions = self._queries[1][1][: self.scaled(200 * self.rounds)]
-        return {"keywords": self.keywords(200 * self.rounds), "questions": questions}
+        count = self.scaled(QUERIES_A_ROUND * self.rounds)
+        questions = self._questions[self.scaled(WARMING_QUESTIONS) :]
+        return {"keywords": self.keywords()[:count], "questions": questions[:count]}
 
-    def warm(self, target: Target, share: float = 0.25) -> Target:
-        """From several clients, to reach every web process. Only a JVM needs the whole list."""
-        (keywords, _), (questions, _) = self._queries
-        target.times(keywords[: round(len(keywords) * share)] + questions, CLIENTS)
+    def warm(self, target: Target) -> Target:
+        """From several clients, to reach every web process."""
+        keywords = self._keywords[: self.scaled(WARMING_KEYWORDS)]
+        target.times(keywords + self._questions[: self.scaled(WARMING_QUESTIONS)], CLIENTS)
         return target
 
     @cached_property
@@ -112,7 +114,10 @@ class Bench:
             peer.add(engine, index, (page._asdict() for page in self.real.big_site(self.pages)))
             engine.call("POST", f"{index}/_forcemerge?max_num_segments=1")
             engine.call("POST", f"{index}/_refresh")
-        return self.warm(peer.target(engine, index), share=1)
+        target = peer.target(engine, index)
+        for _ in range(self.scaled(PEER_WARMINGS, least=1)):
+            self.warm(target)
+        return target
 
     @contextmanager
     def empty(self, **settings: str) -> Iterator[Product]:

@@ -6,7 +6,7 @@ from benchmarks.speed.usage import megabytes
 
 
 def measure(bench: Bench) -> Report:
-    queries, peer = bench.keywords(1000), bench.peer
+    queries, peer = bench.keywords()[: bench.scaled(1000)], bench.peer
     with bench.filled(bench.pages) as install:
         for target in (bench.warm(install.api()), peer):
             target.times(queries, CLIENTS)

@@ -12,7 +12,7 @@ PEER_REQUESTS = 4000
 
 
 def measure(bench: Bench) -> Report:
-    pool, peer = bench.keywords(QUERIES), bench.peer
+    pool, peer = bench.keywords()[: bench.scaled(QUERIES)], bench.peer
     weights = [1 / rank for rank in range(1, len(pool) + 1)]
 
     def drawn(seed: int, count: int) -> list[str]:
