@@ -16,3 +16,7 @@ def language_choices() -> list[tuple[str, str]]:
     names |= {"zh": "Chinese", "ht": "Haitian Creole", "tl": "Tagalog", "so": "Somali"}
     names |= {"am": "Amharic", "hmn": "Hmong", "lo": "Lao", "ps": "Pashto", "gu": "Gujarati"}
     return sorted(((code, str(name)) for code, name in names.items()), key=lambda pair: pair[1])
+
+
+def language_name(code: str) -> str:
+    return str(dict(language_choices()).get(code, code))

@@ -4,20 +4,17 @@ from typing import Any, ClassVar
 
 from django import forms
 from django.contrib import admin, messages
-from django.db import connection, models
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.html import format_html
 
-from indexing.background import wake
-from indexing.crawl import control
 from indexing.crawl.rules import Rules, with_path
-from indexing.index.writer import send_changes
-from indexing.models import Content, Crawl, Crawler, Visit, Website
+from indexing.models import Crawl, Crawler, Website
 from searchgov.admin.crawler_tasks import running, set_up, url_list
-from searchgov.admin.sites import folded
+from searchgov.admin.form_parts import WIDGETS, folded
 from searchgov.admin.tasks import TaskAdmin, admin_url
+from searchgov.workflows.crawler_pages import delete_pages
 from searchgov.workflows.rule_change import dropped_by, limits
 from tenants.access import agency_ids, is_operator
 from tenants.addresses import clean_url
@@ -95,11 +92,7 @@ class CrawlerAdmin(TaskAdmin):
     list_select_related = ["owner"]
     search_fields = ["name", "websites__url"]
     actions = None  # a crawler is deleted from its own screen, which says what will go
-    formfield_overrides = {
-        models.TextField: {"widget": forms.Textarea({"rows": 3, "class": "vLargeTextField"})},
-        models.TimeField: {"widget": forms.TimeInput({"type": "time"}, "%H:%M")},
-        models.ManyToManyField: {"widget": forms.CheckboxSelectMultiple},
-    }
+    formfield_overrides = WIDGETS
     fieldsets: ClassVar[Any] = [
         (None, {"fields": ["agency", "name", "source", "type", "owner", "mail_only_problems"]}),
         folded(
@@ -199,14 +192,7 @@ class CrawlerAdmin(TaskAdmin):
         return effects, *rest
 
     def delete_model(self, request: HttpRequest, obj: Crawler) -> None:
-        # Django would load every page, and keep the agency's row locked while it deleted them.
-        control.cancel(obj, request.user)
-        Visit.objects.filter(crawl__crawler=obj).delete()
-        Content.objects.filter(page__crawler=obj).delete()
-        with connection.cursor() as cursor:
-            cursor.execute("DELETE FROM indexing_page WHERE crawler_id = %s", [obj.pk])
-        connection.check_constraints()  # or they would be checked under that lock
-        wake(send_changes)
+        delete_pages(obj, request.user)
         super().delete_model(request, obj)
 
     @admin.display(ordering="name")

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from django import forms
 from django.contrib import admin
-from django.db import models
 
 from ranking.models import BlockedSuggestion
+from searchgov.admin.form_parts import WIDGETS
 from tenants.models import Alert, Collection, RoutedQuery, Synonym
 from tenants.scoped_admin import ScopedAdmin
 
@@ -15,18 +14,10 @@ class SiteRowAdmin(ScopedAdmin):
     """A screen for rows that belong to a site. `purpose` says what they do, above the content."""
 
     purpose = ""
-    change_form_template = "admin/site/row_form.html"
+    change_form_template = "admin/parts/explained_form.html"
     list_filter = ["site"]
     list_select_related = ["site__agency"]
-    formfield_overrides = {
-        models.TextField: {"widget": forms.Textarea({"rows": 4, "class": "vLargeTextField"})},
-        # The browser's own pickers are labelled, and do not warn about the server's clock.
-        models.DateField: {"widget": forms.DateInput({"type": "date"}, "%Y-%m-%d")},
-        models.DateTimeField: {
-            "form_class": forms.DateTimeField,
-            "widget": forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
-        },
-    }
+    formfield_overrides = WIDGETS
 
     def formfield_for_dbfield(self, db_field: Any, request: Any, **kwargs: Any) -> Any:
         field = super().formfield_for_dbfield(db_field, request, **kwargs)

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 
 from indexing import store
 from indexing.models import Page
-from searchgov.admin.crawler_tasks.set_up import AddressField
+from searchgov.admin.form_parts import AddressField
 from searchgov.admin.tasks import TaskAdmin, button
 from searchgov.workflows.diagnosis import Diagnosis, diagnose
 from searchgov.workflows.live_check import live_check

@@ -10,13 +10,15 @@ from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 
 from ranking.models.log import SiteDay
+from searchgov.admin.form_parts import WIDGETS, folded
 from searchgov.admin.site_tasks import analytics, curate, install, preview, relaunch
 from searchgov.admin.site_tasks.screen import TABS, site_context
 from searchgov.admin.tasks import TaskAdmin, admin_url
 from tenants.access import may, visible
 from tenants.branding import clean_logo
 from tenants.models import Agency, Domain, Role, SearchSite, SiteLink
-from tenants.scoped_admin import OneAgencyForm, ScopedInline
+from tenants.scoped_admin import ScopedInline
+from tenants.scoped_forms import OneAgencyForm
 
 SHORTCUTS = ["preview", "curation", "analytics", "search_box"]
 UPLOAD_FIELDS = ["new_logo", "remove_logo"]
@@ -29,12 +31,7 @@ class SiteForm(OneAgencyForm):
     remove_logo = forms.BooleanField(required=False)
 
     class Meta:
-        widgets = {
-            "header_colour": forms.ColorInput,
-            "link_colour": forms.ColorInput,
-            "pushed_sources": forms.CheckboxSelectMultiple,
-            "hidden_sources": forms.CheckboxSelectMultiple,
-        }
+        widgets = {"header_colour": forms.ColorInput, "link_colour": forms.ColorInput}
 
     def clean_new_logo(self) -> bytes | None:
         upload = self.cleaned_data["new_logo"]
@@ -57,10 +54,6 @@ class LinkInline(ScopedInline):
     verbose_name_plural = "Header, footer and no-results links"
 
 
-def folded(title: str, description: str, *fields: str) -> tuple[str, dict[str, Any]]:
-    return title, {"classes": ["collapse"], "description": description, "fields": fields}
-
-
 @admin.register(SearchSite)
 class SearchSiteAdmin(TaskAdmin):
     purpose = "A search site is one search box: what it finds, how it ranks and how it looks."
@@ -80,6 +73,7 @@ class SearchSiteAdmin(TaskAdmin):
         install.rotate_key: Role.ADMIN,
     }
     form = SiteForm
+    formfield_overrides = WIDGETS
     inlines = [DomainInline, LinkInline]
     change_form_template = "admin/site/change_form.html"
     delete_confirmation_template = "admin/site/delete.html"

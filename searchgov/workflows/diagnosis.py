@@ -1,13 +1,8 @@
 """Why a page is, or is not, showing. It tells an agency nothing of another's pages or reasons."""
 
-import re
 from dataclasses import dataclass
-from datetime import datetime
-from typing import Any
 
 from django.db.models import QuerySet
-from django.db.models.functions import Lower
-from django.utils.formats import date_format
 
 from indexing.crawl.rules import Rules
 from indexing.fetch.robots import Robots
@@ -17,16 +12,16 @@ from ranking.collapse import Collapsed
 from ranking.pages import Candidate, read_candidates
 from ranking.profile import Profile, agency_profile, site_profile
 from ranking.scope import Scope
+from searchgov.workflows.page_facts import Facts, page_facts
+from searchgov.workflows.page_lookup import covering_crawler, find_page, likeliest_site
 from tenants.addresses import Address, clean_url, origin_of, url_key
-from tenants.languages import language_choices
+from tenants.languages import language_name
 from tenants.models import Agency, SearchSite, Takedown
 from tenants.takedowns import Takedowns
 
 HISTORY = 20  # visits
 MAX_COPIES = 1000
-FOLDER_INDEX = re.compile(r"/(index|default)\.(html?|php|aspx?|cfm|jsp)$")
 
-Facts = list[tuple[str, str]]
 Answer = tuple[str, str]  # a stable code, and the sentence
 
 
@@ -51,11 +46,7 @@ class Diagnosis:
 
     @property
     def facts(self) -> Facts:
-        facts = _page_facts(self.page) if self.page else {}
-        if self.page and self.content:
-            facts["Its own title"] = self.page.title_override and self.content.own_title
-            facts |= content_facts(self.content, self.page.agency)
-        return [(label, str(value)) for label, value in facts.items() if value]
+        return page_facts(self.page) if self.page else []
 
     @property
     def history(self) -> list[Visit]:
@@ -81,7 +72,7 @@ def diagnose(
     if agency is None and (owned := page or crawler):
         agency = owned.agency
     if agency and not site:
-        site = _likeliest_site(agency, url, page)
+        site = likeliest_site(agency, url, page)
 
     agency_id = agency.pk if agency else None
     takedown = Takedowns(Takedown.objects.all()).hiding(url_key(url), agency_id)
@@ -95,51 +86,6 @@ def diagnose(
         answer = _unknown(url, None)
     own_takedown = takedown if takedown and takedown.agency_id == agency_id else None
     return Diagnosis(url, *answer, agency, site, page, crawler, own_takedown)
-
-
-def find_page(url: str, agency: Agency | None, site: SearchSite | None = None) -> Page | None:
-    """The page as it was spelt or, failing that, under a spelling that people take for it."""
-    key = url_key(url)
-    address, mark, query = key.lower().removeprefix("www.").partition("?")
-    folder = FOLDER_INDEX.sub("", address)
-    paths = {address, folder, *(f"{folder}/index.{end}" for end in ("html", "htm", "php"))}
-    spellings = [f"{www}{path}{mark}{query}" for www in ("", "www.") for path in paths]
-    pages = Page.objects.alias(spelling=Lower("url_key")).filter(spelling__in=[key, *spellings])
-    previews = set(site.preview_crawlers.values_list("pk", flat=True)) if site else set()
-    return min(
-        pages.filter(agency=agency) if agency else pages,
-        default=None,
-        key=lambda page: (
-            page.url_key != key,
-            page.status != Page.Status.INDEXED,
-            page.is_preview and page.crawler_id not in previews,
-            page.url != url,
-            page.pk,
-        ),
-    )
-
-
-def covering_crawler(url: str, agency: Agency | None) -> Crawler | None:
-    """Of the crawlers whose websites cover the address, one whose rules admit it if any do."""
-    crawlers = (agency.crawlers if agency else Crawler.objects).prefetch_related("websites")
-    covering = [rules for rules in map(Rules, crawlers) if rules.covers(url)]
-    covering.sort(key=lambda rules: (bool(rules.refusal(url)), rules.crawler.is_preview))
-    return covering[0].crawler if covering else None
-
-
-def content_facts(content: Any, agency: Agency) -> dict[str, Any]:
-    """`content` is a stored Content, or what was just extracted."""
-    return {
-        "Title": content.title,
-        "Description": content.description,
-        "Keywords": ", ".join(content.keywords),
-        "Language": language_name(content.language),
-        "File type": content.file_type.upper(),
-        "Published": _when(content.published, agency),
-        "Updated": _when(content.updated, agency),
-        "Date taken from": content.date_source,
-        "Canonical address": content.canonical,
-    }
 
 
 def _answer(url: str, profile: Profile, page: Page | None, crawler: Crawler | None) -> Answer:
@@ -235,47 +181,3 @@ def _taken_down(takedown: Takedown, agency: Agency | None) -> str:
         return "An operator of this service took it down for every site."
     along = f", with all of {takedown.url}," * takedown.is_prefix
     return f"It was taken down{along} by {takedown.made_by}: {takedown.reason}"
-
-
-def _likeliest_site(agency: Agency, url: str, page: Page | None) -> SearchSite | None:
-    address, content = Address.of_key(url_key(url)), getattr(page, "content", None)
-
-    def fit(site: SearchSite) -> tuple[Any, ...]:
-        covering = [one for one in site.domains.all() if one.address.covers(address)]
-        takes_it = bool(covering) and not any(one.is_excluded for one in covering)
-        if page and not page.crawler_id:
-            takes_it = page.source in site.pushed_sources.all()
-        if page and page.is_preview:
-            takes_it &= page.crawler in site.preview_crawlers.all()
-        speaks_it = not content or content.language == site.language
-        is_for_it = not hasattr(site, "sandbox") or bool(page and page.is_preview)
-        return is_for_it, takes_it, bool(covering), site.is_active, speaks_it, -site.pk
-
-    sites = agency.sites.defer("logo").prefetch_related("domains", "pushed_sources", "sandbox")
-    return max(sites, key=fit, default=None)
-
-
-def _page_facts(page: Page) -> dict[str, Any]:
-    agency = page.agency
-    next_visit = _when(page.next_visit_at, agency) or "On the next crawl"
-    if page.crawler and page.crawler.is_paused:
-        next_visit = "When its crawler is resumed"
-    return {
-        "Status": page.get_status_display(),
-        "Crawler": page.crawler,
-        "Source and Type": f"{page.source}, {page.type}",
-        "Found through": page.get_found_by_display(),
-        "Linked from": page.linked_from,
-        "Last fetched": _when(page.fetched_at, agency),
-        "HTTP status": page.http_status,
-        "Last changed": _when(page.changed_at, agency),
-        "Next visit": page.crawler and next_visit,
-    }
-
-
-def _when(moment: datetime | None, agency: Agency) -> str:
-    return date_format(moment.astimezone(agency.zone), "N j, Y, P T") if moment else ""
-
-
-def language_name(code: str) -> str:
-    return str(dict(language_choices()).get(code, code))

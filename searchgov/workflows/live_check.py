@@ -12,7 +12,8 @@ from indexing.models import Crawler, Page, Website
 from indexing.reasons import Refusal
 from indexing.verify.check import is_own_host
 from indexing.verify.coverage import proves
-from searchgov.workflows.diagnosis import Diagnosis, Facts, content_facts
+from searchgov.workflows.diagnosis import Diagnosis
+from searchgov.workflows.page_facts import Facts, content_facts
 from tenants.addresses import address_of
 
 CONDITIONS = {"If-Modified-Since": "Last-Modified", "If-None-Match": "ETag"}
@@ -54,8 +55,7 @@ def _fetch(fetcher: Fetcher, crawler: Crawler, url: str) -> Iterator[tuple[str, 
     found = read_reply(crawler, reply)
     if not found.file_type:
         raise Refusal("unsupported_type", found.mime_type or "unknown")
-    facts = content_facts(found, crawler.agency)
-    yield from ((label, value) for label, value in facts.items() if value)
+    yield from content_facts(found, crawler.agency)
     yield "Words of text", f"{len(found.body.split()):,}"
     if found.refresh_to:
         raise Refusal("redirected", found.refresh_to)

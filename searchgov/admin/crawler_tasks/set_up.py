@@ -3,7 +3,6 @@
 import re
 from typing import Any
 
-from django import forms
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Count
@@ -13,21 +12,25 @@ from django.shortcuts import redirect
 from indexing.crawl import control
 from indexing.crawl.progress import progress
 from indexing.crawl.rules import Rules
-from indexing.discover.survey import Survey, look_at
 from indexing.models import Content, Crawl, Crawler, Page
-from indexing.verify.coverage import refuse_public_suffix
 from ranking.profile import site_profile
 from ranking.request import MAX_QUERY_CHARACTERS, SearchRequest
 from ranking.search import search
-from searchgov.admin.site_tasks.screen import posted
+from searchgov.admin.crawler_tasks.set_up_forms import (
+    AddressForm,
+    ConfirmForm,
+    LabelForm,
+    admins_of,
+)
+from searchgov.admin.form_parts import posted
 from searchgov.admin.tasks import TaskAdmin, admin_url
 from searchgov.public.rows import unmarked
 from searchgov.public.search_box import search_box_html
-from searchgov.workflows.diagnosis import language_name
 from searchgov.workflows.set_up import add_site, label_named
 from tenants.access import visible
-from tenants.addresses import address_of, clean_url
-from tenants.models import Agency, Role, SearchSite, Source, Type, User
+from tenants.addresses import address_of
+from tenants.languages import language_name
+from tenants.models import Role, SearchSite, Source, Type
 from tenants.scoped_forms import scope_choices
 
 STEPS = {
@@ -40,70 +43,6 @@ STEPS = {
 }
 PREVIEW_RESULTS = 5
 STAND_IN = "stand_in_source"  # made only because a crawler needs one before the user has chosen
-
-
-class AddressField(forms.CharField):
-    widget = forms.TextInput({"class": "vURLField", "inputmode": "url"})
-
-    def clean(self, value: Any) -> str:
-        return clean_url(super().clean(value))
-
-
-class AddressForm(forms.Form):
-    address = AddressField(
-        label="Your website's address",
-        help_text="Such as www.agency.gov, or www.agency.gov/program for one folder of it.",
-    )
-
-    def clean_address(self) -> str:
-        refuse_public_suffix(self.cleaned_data["address"])
-        return self.cleaned_data["address"]
-
-    def survey(self) -> Survey:
-        url = self.cleaned_data["address"]
-        found = look_at(url)
-        if found.problem and "://" not in self.data["address"]:
-            plain = look_at(url.replace("https://", "http://", 1))
-            return found if plain.problem else plain
-        return found
-
-
-class ConfirmForm(forms.ModelForm):
-    home = AddressField(label="Home page", help_text="We search everything under this address.")
-    follow_links = forms.BooleanField(
-        label="Also find pages by following links",
-        label_suffix="",
-        required=False,
-        help_text="Choose this if your sitemaps leave out pages or documents.",
-    )
-    has_right = forms.BooleanField(label="I have the right to crawl this website", label_suffix="")
-    field_order = ["home", "follow_links", "agency", "name", "handle", "language", "has_right"]
-
-    class Meta:
-        model = SearchSite
-        fields = ["agency", "name", "handle", "language"]
-        labels = {"name": "Name of your search site"}
-
-
-class LabelForm(forms.Form):
-    source = forms.CharField(
-        max_length=255,
-        widget=forms.TextInput({"list": "sources", "class": "vTextField"}),
-        help_text="Where these pages come from, such as Main website. Choose or type one.",
-    )
-    type = forms.CharField(
-        max_length=255,
-        widget=forms.TextInput({"list": "types", "class": "vTextField"}),
-        help_text="What kind of content they are, such as Web page or News.",
-    )
-    owner = forms.ModelChoiceField(
-        User.objects.none(), empty_label=None, help_text="This admin gets the crawl reports."
-    )
-
-    def __init__(self, data: Any, crawler: Crawler) -> None:
-        labels = {"source": crawler.source.name, "type": crawler.type.name}
-        super().__init__(data, initial=labels | {"owner": crawler.owner_id})
-        self.fields["owner"].queryset = _admins(crawler.agency)  # type: ignore[attr-defined]
 
 
 def start(screen: TaskAdmin, request: HttpRequest) -> HttpResponse:
@@ -125,7 +64,7 @@ def _confirm(screen: TaskAdmin, request: HttpRequest, form: ConfirmForm, **conte
     scope_choices(form, request.user, Role.ADMIN)
     if form.is_valid():
         chosen = form.cleaned_data
-        admins = _admins(chosen["agency"])
+        admins = admins_of(chosen["agency"])
         try:
             if not (owner := admins.filter(email=str(request.user)).first() or admins.first()):
                 raise ValidationError("Invite an admin to this agency first: a crawler needs one.")
@@ -202,10 +141,6 @@ def _step(
 ) -> HttpResponse:
     context |= {"steps": STEPS, "step": step, "subtitle": STEPS[step]}
     return screen.show(request, f"start/{step}", "Set up search", crawler, **context)
-
-
-def _admins(agency: Agency) -> Any:
-    return User.objects.filter(memberships__agency=agency, memberships__role=Role.ADMIN)
 
 
 def _site_of(crawler: Crawler) -> SearchSite | None:

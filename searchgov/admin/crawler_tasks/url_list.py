@@ -11,6 +11,7 @@ from indexing.crawl import control
 from indexing.crawl.rules import Rules
 from indexing.discover.url_lists import read_url_list
 from indexing.models import Crawler
+from searchgov.admin.form_parts import posted
 from searchgov.admin.tasks import TaskAdmin, admin_url
 
 MAX_FILE_BYTES = 20 * 1024 * 1024
@@ -74,7 +75,7 @@ class UrlListForm(forms.Form):
 
 
 def add_addresses(screen: TaskAdmin, request: HttpRequest, crawler: Crawler) -> HttpResponse:
-    form = UrlListForm(crawler, *([request.POST, request.FILES] * (request.method == "POST")))
+    form = UrlListForm(crawler, posted(request), request.FILES or None)
     if not form.is_valid():
         return screen.show(request, "crawler/add_addresses", "Add addresses", crawler, form=form)
     crawl = control.index_urls(crawler, form.urls, request.user)

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 
 from ranking.models import BlockedSuggestion
-from searchgov.admin.site_tasks.screen import posted
+from searchgov.admin.form_parts import posted
 from searchgov.admin.tasks import TaskAdmin, admin_url
 from searchgov.models import SavedCheck
 from searchgov.workflows.best_bets_csv import transfer

@@ -5,7 +5,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from searchgov.admin.site_tasks.screen import posted
+from searchgov.admin.form_parts import posted
 from searchgov.admin.tasks import TaskAdmin, admin_url
 from searchgov.public.search_box import search_box_html
 from tenants.models import AuditEntry, SearchSite

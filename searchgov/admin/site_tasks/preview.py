@@ -7,12 +7,12 @@ from django.http import HttpRequest, HttpResponse
 
 from ranking.best_bets import route_for
 from ranking.request import MAX_QUERY_CHARACTERS, SearchRequest
+from searchgov.admin.form_parts import AddressField
 from searchgov.admin.tasks import TaskAdmin
 from searchgov.public.answers import answer
 from searchgov.public.rows import bet_row, result_row
 from searchgov.workflows.checks import profile_of
 from searchgov.workflows.standing import FACTORS, bars, standing
-from tenants.addresses import clean_url
 from tenants.models import SearchSite
 
 SHOWN = 20
@@ -28,17 +28,13 @@ class QueryForm(forms.Form):
 
 
 class PreviewForm(QueryForm):
-    url = forms.CharField(
-        label="Page that should be higher (optional)",
-        required=False,
-        widget=forms.TextInput({"class": "vTextField", "placeholder": "https://"}),
-    )
+    url = AddressField(label="Page that should be higher (optional)", required=False)
 
     def clean_url(self) -> str:
         url = self.cleaned_data["url"]
         if url and self.cleaned_data.get("query") == "":
             raise forms.ValidationError("Also type the search that should find it.")
-        return url and clean_url(url)
+        return url
 
 
 def preview(screen: TaskAdmin, request: HttpRequest, site: SearchSite) -> HttpResponse:

@@ -8,8 +8,8 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from searchgov.admin.form_parts import posted
 from searchgov.admin.site_tasks.preview import QueryForm
-from searchgov.admin.site_tasks.screen import posted
 from searchgov.admin.tasks import TaskAdmin, admin_url
 from searchgov.models import Sandbox
 from searchgov.workflows import relaunch as workflow

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from django.http import HttpRequest
-
 from searchgov.admin.tasks import admin_url
 from tenants.models import SearchSite
 
@@ -23,8 +21,3 @@ def site_context(site: SearchSite) -> dict[str, Any]:
         "sandbox": getattr(site, "sandbox", None),
         "tabs": [(label, admin_url(site, task)) for task, label in TABS.items()],
     }
-
-
-def posted(request: HttpRequest) -> Any:
-    """A form's data: none until it is submitted."""
-    return request.POST if request.method == "POST" else None
