@@ -89,7 +89,7 @@ class Listing:
         """The scored results that have any of these terms in any of these fields."""
         scored = [copies for copies in self.results if copies[0].terms]
         table = TermTable([copies[0].terms for copies in scored], terms)
-        held = table.counts[:, :, [FIELDS.index(field) for field in fields]].any(axis=(1, 2))
+        held = np.any(table.counts[:, :, [FIELDS.index(field) for field in fields]], axis=(1, 2))
         return list(compress(scored, held))
 
     def bring_forward(self, results: list[list[Candidate]]) -> None:

@@ -37,7 +37,7 @@ class TermTable:
 
     def has(self, terms: Sequence[str]) -> np.ndarray:
         """For each page, whether it holds all of the terms."""
-        return self._present[:, self.columns(terms)].all(axis=1)
+        return np.all(self._present[:, self.columns(terms)], axis=1)
 
     def together(self, terms: Sequence[str]) -> np.ndarray:
         """`[page, n]`: whether terms n and n + 1 are neighbours, small words aside.

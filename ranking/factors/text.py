@@ -79,8 +79,9 @@ def _score_words(
     together = table.together(keywords) @ _shares(np.minimum(shares[:-1], shares[1:]))
     in_title = table.counts[:, table.columns(keywords), 0] > 0
     title_share = np.minimum(in_title.sum(axis=1) / np.maximum(table.lengths[:, 0], 1), 1)
-    numbered = in_title.all(axis=1) & any(map(is_number, keywords))
-    titled = in_title.all(axis=1) & (title_share == 1) | table.has([query.name])
+    all_in_title = np.all(in_title, axis=1)
+    numbered = all_in_title & any(map(is_number, keywords))
+    titled = all_in_title & (title_share == 1) | table.has([query.name])
     score *= (
         1
         + ALL_WORDS_REWARD * all_words**2
