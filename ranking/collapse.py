@@ -18,12 +18,12 @@ class Collapsed:
         pages = list(pages)
         # What is shown elsewhere joins, with its copies, a list that is no result.
         for page in (page for page in pages if page.url_key in self._without):
-            self._copies[page.url_key] = self._copies[page.fingerprint] = []
+            self._copies[page.address] = self._copies[page.fingerprint] = []
         for page in pages:
-            copies = self._copies.get(page.url_key, self._copies.get(page.fingerprint))
+            copies = self._copies.get(page.address, self._copies.get(page.fingerprint))
             if copies is None:
                 self.results.append(copies := [])
-            self._copies[page.url_key] = self._copies[page.fingerprint] = copies
+            self._copies[page.address] = self._copies[page.fingerprint] = copies
             copies.insert(0 if copies and self._is_better(page, copies[0]) else len(copies), page)
 
     def _is_better(self, page: Candidate, shown: Candidate) -> bool:

@@ -17,6 +17,7 @@ _LABELS = f"json_build_array({', '.join(FACET_COLUMNS.values())})::text"
 class Candidate(NamedTuple):
     id: int
     url_key: str
+    address: str  # The key, with a record's fragment: "/faq#fees" is an entry of its own.
     agency_id: int
     is_record: bool
     fingerprint: int
@@ -33,7 +34,8 @@ def read_candidates(
 ) -> list[Candidate]:
     """Those of the pages that are in scope, in the order given."""
     rows = select(
-        f"""SELECT page.id, url_key, agency_id, crawler_id IS NULL, fingerprint,
+        f"""SELECT page.id, url_key, url_key || '#' || split_part(url, '#', 2),
+            agency_id, crawler_id IS NULL, fingerprint,
             length(url) + CASE canonical WHEN url THEN 0 WHEN '' THEN 10000 ELSE 20000 END,
             file_type, coalesce(date_part('epoch', coalesce(updated, published)), 'NaN'),
             coalesce(date_part('epoch', published), 'NaN'),

@@ -32,12 +32,23 @@ def search(request: SearchRequest) -> Results:
     listings = listings_for(request)
     if request.correct_spelling and len(listings) == 1 and (meant := _meant(listings[0])):
         return _with_correction(listings[0], meant)
+    if request.correct_spelling and len(listings) > 1 and (text := _meant_in_any(listings)):
+        return replace(search(replace(request, query=text, correct_spelling=False)), corrected=text)
     return _page_of(request, [listing.fill() for listing in listings])
 
 
 def _meant(typed: Listing) -> Listing | None:
     text = correct(typed.scope, typed.request.query)
     return Listing(replace(typed.request, query=text), typed.query.language) if text else None
+
+
+def _meant_in_any(listings: list[Listing]) -> str:
+    """If no language has every word, a correction in one that lacks the fewest."""
+    lacking = [sum(not one.counts[word.term] for word in one.query.keywords) for one in listings]
+    for typed, count in zip(listings, lacking, strict=True):
+        if 0 < count == min(lacking) and (meant := _meant(typed)) and meant.fill().results:
+            return meant.request.query
+    return ""
 
 
 def _with_correction(typed: Listing, meant: Listing) -> Results:

@@ -158,3 +158,19 @@ def test_with_the_engine_failing_records_are_kept_and_search_says_to_retry(job, 
     assert (refusal(reply)[0], "Retry-After" in reply) == (503, True)
     settings.MEILISEARCH_URL = working
     assert job.titles("kayak") == ["Course a"]
+
+
+def test_records_that_differ_only_in_their_urls_fragment_are_separate_results(job):
+    for name, fragment in {"a": "#/a", "b": "#/b", "c": ""}.items():
+        job.push(name, body=f"Kayak {name}", url=f"https://courses.example.gov/{fragment}")
+    assert job.titles("kayak") == ["Course a", "Course b", "Course c"]
+
+
+def test_spelling_is_corrected_when_no_locale_has_the_word_typed(job):
+    job.push("a", title="Quarantine rules")
+    job.push("b", title="Reglas de cuarentena", locale="es")
+    for typed, meant in {"quarantime": "quarantine", "cuarentina": "cuarentena"}.items():
+        found = job.search(typed, locales="en,es")
+        assert (found["corrected_query"], found["total"]) == (meant, 1)
+    job.push("c", title="Quarantime", locale="es")
+    assert job.search("quarantime", locales="en,es")["corrected_query"] is None
