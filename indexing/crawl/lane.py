@@ -36,10 +36,24 @@ MAX_ATTEMPTS = 6  # reached only by a page that kills its worker
 HOST_FAILURES = {"busy", "timeout", "unreachable", "robots_unreachable"}
 MAX_FAILURES_IN_A_ROW = 6
 
+SHARES, MIN_SHARED_PAGES = 2, 500
+
+
+def shares(crawl: Crawl) -> int:
+    """How many lanes split each host's visits. With no delay, one core is the limit.
+
+    Links stay in one lane, which must find them in order of depth.
+    """
+    crawler, is_large = crawl.crawler, crawl.tallies.get("listed", 0) >= MIN_SHARED_PAGES
+    is_unpaced = crawl.state == Crawl.State.FETCHING and not crawler.delay
+    return SHARES if is_unpaced and is_large and not crawler.follow_links else 1
+
 
 class Lane:
-    def __init__(self, run: Run, host: str, hosts: Hosts, news: threading.Event) -> None:
-        self.run, self.host, self._news = run, host, news
+    def __init__(
+        self, run: Run, host: str, share: int, hosts: Hosts, news: threading.Event
+    ) -> None:
+        self.run, self.host, self._share, self._news = run, host, share, news
         self._fetcher = run.fetcher(hosts)
         self._links = Links(run)
         self._todo: deque[Visit] = deque()
@@ -82,7 +96,8 @@ class Lane:
         delay = self.run.crawler.delay
         stock = 10 if delay >= 0.5 else 2 * BATCH
         if self._may_have_more and len(self._todo) + len(self._done) < stock:
-            pending = stages.pending(self.run.crawl).filter(host=self.host)
+            pending = stages.pending(self.run.crawl).alias(share=F("pk") % shares(self.run.crawl))
+            pending = pending.filter(host=self.host, share=self._share)
             self._take(pending.exclude(pk__in=self._out), stock)
         wanted = min(len(self._todo), 1 if delay else THREADS_WITHOUT_DELAY)
         for _ in range(wanted - len(self._threads)):

@@ -13,11 +13,9 @@ MAX_DEPTH = 30_000  # as much as its column holds
 
 
 class Links:
-    """Remembers the links that it has dealt with, since every page repeats the menus."""
-
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._seen: dict[str, int] = {}  # each with the least depth that it was seen at
+        run.known_links.clear()  # what an earlier recorder noted may have been rolled back
         self._texts: set[int] = set()
 
     def add(self, readings: list[tuple[Visit, Reading]]) -> set[str]:
@@ -26,9 +24,9 @@ class Links:
         for visit, reading in readings:
             assert visit.page
             depth = min(visit.page.depth + 1, MAX_DEPTH)
-            fresh = [one for one in reading.links if depth < self._seen.get(one.url, depth + 1)]
+            fresh = [one for one in reading.links if not run.knows_link(visit.page.depth, one.url)]
             links = {url: link for link in fresh if (url := run.rules.link(link.url))}
-            self._seen.update((link.url, depth) for link in fresh)
+            run.known_links.update((link.url, visit.page.depth) for link in fresh)
             wanted.append((visit, reading, depth, links))
         known = frontier.known_pages(run.crawler, {url for *_, links in wanted for url in links})
         follows = run.crawler.follow_links
@@ -45,7 +43,7 @@ class Links:
                     if _describe(known[url], fields):
                         described[url] = known[url]
                 elif url in cut:
-                    self._seen.pop(link.url, None)
+                    run.known_links.pop(link.url, None)
                 elif follows and (url not in new or depth < new[url]["depth"]):
                     new[url] = {"found_by": Page.FoundBy.LINK, **fields}
         bulk.update(described.values(), ["linked_from", "link_text", "depth"])

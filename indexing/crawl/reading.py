@@ -2,9 +2,11 @@
 
 import re
 import secrets
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from django.utils import timezone
@@ -13,7 +15,7 @@ from indexing import store
 from indexing.crawl import likeness
 from indexing.crawl.run import Run
 from indexing.extract.dispatch import extract
-from indexing.extract.extracted import Download, Extracted, Link
+from indexing.extract.extracted import Download, Extracted, Link, never
 from indexing.extract.metadata import robots_directives
 from indexing.fetch.challenge import is_challenge
 from indexing.fetch.fetcher import MAX_REDIRECTS, Fetcher
@@ -49,7 +51,9 @@ def conditions(page: Page) -> dict[str, str]:
     return {name: value for name, value in headers.items() if value}
 
 
-def read_reply(crawler: Crawler, reply: Reply, link_text: str = "") -> Extracted:
+def read_reply(
+    crawler: Crawler, reply: Reply, link_text: str = "", is_known: Callable[[str], bool] = never
+) -> Extracted:
     found = extract(
         Download(
             url=reply.url,
@@ -60,7 +64,8 @@ def read_reply(crawler: Crawler, reply: Reply, link_text: str = "") -> Extracted
             default_language=crawler.language,
             keep_selector=crawler.keep_selector,
             drop_selector=crawler.drop_selector,
-        )
+        ),
+        is_known,
     )
     if crawler.force_language:
         found.language = crawler.language
@@ -102,7 +107,7 @@ def _read(run: Run, fetcher: Fetcher, visit: Visit, reading: Reading) -> None:
         raise _moved(run, visit, reading, reply.location)
     reply.require_success()
 
-    found = read_reply(run.crawler, reply, page.link_text)
+    found = read_reply(run.crawler, reply, page.link_text, partial(run.knows_link, page.depth))
     reading.etag = reply.headers.get("etag", "")[:500].strip()
     reading.last_modified = reply.headers.get("last-modified", "")[:100].strip()
     if not found.file_type:

@@ -13,11 +13,16 @@ class Run:
     def __init__(self, crawl: Crawl) -> None:
         self.crawl, self.crawler = crawl, crawl.crawler
         self.rules = Rules(self.crawler)
+        # The links already dealt with, each with the least depth of a page that had it.
+        self.known_links: dict[str, int] = {}
         self.rules_hash = self.rules.hash()
         self.start_urls = set(self.rules.start_urls())
         self.home_keys = {url_key(website.url) for website in self.rules.websites}
         self.websites = {website.url: website for website in self.rules.websites}
         self.verified = [self.websites[url] for url in crawl.verified_urls if url in self.websites]
+
+    def knows_link(self, depth: int, url: str) -> bool:
+        return self.known_links.get(url, depth + 1) <= depth
 
     def is_verified(self, url: str) -> bool:
         return any(proves(website.address, address_of(url)) for website in self.verified)

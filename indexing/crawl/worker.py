@@ -5,13 +5,14 @@ import random
 import socket
 import threading
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 
+from django.db.models import F
 from django.utils import timezone
 
 from indexing.background import try_lock, unlock, wake
 from indexing.crawl import stages, timetable
-from indexing.crawl.lane import Lane
+from indexing.crawl.lane import SHARES, Lane, shares
 from indexing.crawl.run import Run
 from indexing.fetch.hosts import Hosts
 from indexing.models import Crawl, Visit
@@ -106,17 +107,23 @@ class Slice:
         for pk in crawls.keys() - {lane.run.crawl.pk for lane in self._lanes.values()}:
             crawls[pk] = stages.advance(crawls[pk])
         pending = Visit.objects.filter(crawl__in=crawls, outcome="").order_by()
-        due = [
-            (pk, host)
-            for pk, kind, host in pending.values_list("crawl", "kind", "host").distinct()
-            if kind in stages.KINDS.get(crawls[pk].state, ())
-        ]
+        places = pending.values_list("crawl", "kind", "host", F("pk") % SHARES).distinct()
+        due: dict[tuple[int, str], set[int]] = defaultdict(set)
+        for pk, kind, host, share in places:
+            if kind in stages.KINDS.get(crawls[pk].state, ()):
+                due[pk, host].add(share % shares(crawls[pk]))
         runs: dict[int, Run] = {}
         for pk, host in _fair_order(set(due)):
-            name = f"crawl {pk} of {host}"
-            if len(self._lanes) < MAX_LANES and name not in self._lanes and try_lock(name):
-                runs[pk] = runs.get(pk) or Run(crawls[pk])
-                self._lanes[name] = Lane(runs[pk], host, self._hosts, self._news)
+            for share in due[pk, host]:
+                name = f"crawl {pk} of {host}, share {share}"
+                if len(self._lanes) < MAX_LANES and name not in self._lanes and try_lock(name):
+                    runs[pk] = runs.get(pk) or Run(crawls[pk])
+                    self._lanes[name] = Lane(runs[pk], host, share, self._hosts, self._news)
+                    if (
+                        len(due[pk, host]) > 1
+                    ):  # the other share is another worker's until next time
+                        wake(crawl_slice)
+                    break
 
 
 def _fair_order(due: set[tuple[int, str]]) -> list[tuple[int, str]]:

@@ -15,6 +15,10 @@ class Link(NamedTuple):
     text: str
 
 
+def never(url: str) -> bool:
+    return False
+
+
 @dataclass(frozen=True)
 class Download:
     url: str

@@ -1,12 +1,12 @@
 """Everything that search needs from a web page."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from urllib.parse import unquote, urlsplit
 
 from indexing.extract import metadata
 from indexing.extract.dates import PUBLISHED_LABEL, UPDATED_LABEL, labelled_date
-from indexing.extract.extracted import Download, Extracted
+from indexing.extract.extracted import Download, Extracted, never
 from indexing.extract.language import choose_language, main_language
 from indexing.extract.links import find_base, find_canonical, find_links, refresh_target
 from indexing.extract.main_content import main_content
@@ -29,7 +29,7 @@ _PLACEHOLDER = re.compile(
 _EMPTY_APP = "//div[not(*)][@id='app' or @id='root' or @id='__next'][not(normalize-space())]"
 
 
-def extract_html(download: Download) -> Extracted:
+def extract_html(download: Download, is_known: Callable[[str], bool] = never) -> Extracted:
     headers = download.headers
     root = parse_html(decode(download.body, headers.get("content-type", "")))
     meta = Metadata(root)
@@ -50,7 +50,7 @@ def extract_html(download: Download) -> Extracted:
         custom1=meta.items("searchgov_custom1"),
         custom2=meta.items("searchgov_custom2"),
         custom3=meta.items("searchgov_custom3"),
-        links=[] if "nofollow" in rules else find_links(root, base),
+        links=[] if "nofollow" in rules else find_links(root, base, is_known),
         canonical=find_canonical(root, base),
         refresh_to="" if refresh_to == download.url else refresh_to,
         noindex="noindex" in rules,

@@ -1,6 +1,7 @@
 """The addresses that a page points to."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import islice
 from urllib.parse import urljoin, urlsplit
@@ -65,16 +66,19 @@ def find_base(root: Element, url: str) -> Base:
     return Base(Base(url).resolve(href) or url)
 
 
-def find_links(root: Element, base: Base) -> list[Link]:
+def find_links(root: Element, base: Base, is_known: Callable[[str], bool]) -> list[Link]:
     """Each address that may be followed, menus included, with the most telling of its texts."""
     links: dict[str, Link] = {}
     seen: set[str] = set()
     for tag in root.iter("a", "area", "frame", "iframe"):
         href = tag.get("href") or tag.get("src")
         # Menus are often written twice, for wide and for narrow screens.
-        if not href or href in seen or "nofollow" in tag.get("rel", "").lower():
+        if not href or href in seen:
             continue
-        if url := base.resolve(href):
+        url = base.resolve(href)
+        if not url or is_known(url):
+            seen.add(href)
+        elif "nofollow" not in tag.get("rel", "").lower():
             text = text_of(tag, MAX_LINK_TEXT) or _label(tag)
             if url not in links or len(text) > len(links[url].text):
                 links[url] = Link(url, text)

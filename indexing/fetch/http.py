@@ -18,6 +18,7 @@ from urllib3.util.connection import create_connection
 from indexing.extract.links import Base
 from indexing.fetch import guard
 from indexing.fetch.robots import PRODUCT_TOKEN
+from indexing.fetch.watchdog import Watch
 from indexing.reasons import Refusal
 from tenants.addresses import address_of, is_web_url
 
@@ -85,7 +86,7 @@ class _Guarded(HTTPConnection):
 
     def getresponse(self) -> Any:
         assert self.sock
-        _exchange.sockets.append(self.sock)
+        _exchange.watch.socket = self.sock
         _exchange.peer = self.sock.getpeername()[0]
         return super().getresponse()
 
@@ -115,23 +116,11 @@ class Client:
         self._adapter.close()
 
     def get(self, url: str, headers: dict[str, str], max_bytes: int = 0) -> Reply:
-        sockets: list[socket.socket] = []
-        _exchange.sockets = sockets
-        expired = threading.Event()
-
-        def hang_up() -> None:
-            expired.set()
-            for open_socket in sockets:
-                with suppress(OSError):
-                    socket.socket.shutdown(open_socket, socket.SHUT_RDWR)  # below any TLS
-
-        watchdog = threading.Timer(MAX_SECONDS, hang_up)
-        watchdog.daemon = True
-        watchdog.start()
+        _exchange.watch = watch = Watch(MAX_SECONDS)
         try:
             reply = self._get(url, headers, max_bytes or MAX_DOWNLOAD_BYTES)
         except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
-            if expired.is_set() or isinstance(
+            if watch.has_expired or isinstance(
                 error, requests.Timeout | urllib3.exceptions.ReadTimeoutError
             ):
                 raise Refusal("timeout") from None
@@ -140,8 +129,8 @@ class Client:
                 "certificate" if is_tls else "unreachable", address_of(url).host
             ) from None
         finally:
-            watchdog.cancel()
-        if expired.is_set():  # with no Content-Length, a cut body looks whole
+            watch.end()
+        if watch.has_expired:  # with no Content-Length, a cut body looks whole
             raise Refusal("timeout")
         return reply
 

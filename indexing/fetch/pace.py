@@ -10,6 +10,7 @@ from indexing.fetch.hosts import Hosts
 from indexing.fetch.http import Reply
 
 FIRST_SLOWDOWN, MAX_SLOWDOWN = 0.5, 8
+LOOK_SECONDS = 0.25
 MAX_REST_SECONDS = 3600  # for Retry-After and Crawl-delay
 
 
@@ -20,18 +21,15 @@ class Stopped(Exception):
 class Pace:
     def __init__(self, hosts: Hosts, host: str, stop: threading.Event) -> None:
         self._hosts, self._host, self._stop = hosts, host, stop
-        wait, self._slowdown = hosts.pace(host)
-        self._is_resting = wait > 0
-        self._not_before = 0.0
+        self._slowdown = self._not_before = self._look_at = 0.0
 
     def in_turn(self, delay: float, request: Callable[[], Reply]) -> Reply:
         """Make the request at least `delay` seconds after the host last answered anyone."""
-        is_paced = bool(delay or self._slowdown or self._is_resting)
+        is_paced = self._others_are_waiting() or bool(delay or self._slowdown)
         self._wait(self._not_before - time.monotonic())
         while is_paced and not self._hosts.take_turn(self._host, delay):
             wait, self._slowdown = self._hosts.pace(self._host)
-            self._wait(min(wait, 0.25))  # another's turn may end sooner than it is booked for
-        self._is_resting = False
+            self._wait(min(wait, LOOK_SECONDS))  # a turn may end sooner than it is booked for
         reply = None
         try:
             reply = request()
@@ -45,6 +43,14 @@ class Pace:
         seconds = min(seconds, MAX_REST_SECONDS)
         self._not_before = time.monotonic() + seconds
         self._hosts.rest(self._host, seconds, self._slowdown)
+
+    def _others_are_waiting(self) -> bool:
+        """Without a delay we take no turns, but still hear when the host asks another to wait."""
+        if time.monotonic() < self._look_at:
+            return False
+        wait, self._slowdown = self._hosts.pace(self._host)
+        self._look_at = 0 if wait > 0 else time.monotonic() + LOOK_SECONDS
+        return wait > 0
 
     def _rest_after(self, reply: Reply | None, delay: float) -> float:
         if reply and reply.status in (429, 503):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from indexing import store
-from indexing.crawl import control, timetable, worker
+from indexing.crawl import control, lane, timetable, worker
 from indexing.crawl.progress import progress
 from indexing.models import Crawler
 from tenants.models import Agency
@@ -165,3 +165,12 @@ def test_a_nightly_window_follows_the_agencys_clock(now):
     local, opens = now.astimezone(crawler.agency.zone).time(), timetable.window_opens(crawler, now)
     assert (opens == now) is (local >= time(17) or local < time(7, 30))
     assert timedelta(0) < timetable.next_run(crawler, now) - now <= timedelta(hours=25)
+
+
+def test_a_large_unpaced_crawl_is_shared_out_and_fetches_each_page_once(
+    listed, twelve, monkeypatch
+):
+    monkeypatch.setattr(lane, "MIN_SHARED_PAGES", 12)
+    server, crawler = listed(twelve)
+    assert run(crawler).state == "finished"
+    assert sorted(path for path in server.paths if path in twelve) == list(twelve)
