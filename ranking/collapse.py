@@ -11,13 +11,14 @@ class Collapsed:
     def __init__(self, agency_id: int, without: Iterable[str] = ()) -> None:
         self.results: list[list[Candidate]] = []
         self._agency_id = agency_id
-        self._without = set(without)
+        # A link to a part of a page shows that page too.
+        self._without = {one for key in without for one in (key, f"{key.partition('#')[0]}#")}
         self._copies: dict[int | str, list[Candidate]] = {}
 
     def add(self, pages: Iterable[Candidate]) -> None:
         pages = list(pages)
         # What is shown elsewhere joins, with its copies, a list that is no result.
-        for page in (page for page in pages if page.url_key in self._without):
+        for page in (page for page in pages if page.address in self._without):
             self._copies[page.address] = self._copies[page.fingerprint] = []
         for page in pages:
             copies = self._copies.get(page.address, self._copies.get(page.fingerprint))

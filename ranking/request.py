@@ -43,7 +43,7 @@ class SearchRequest:
     filters: tuple[tuple[Facet, tuple[str, ...]], ...] = ()
     updated: DateRange = (None, None)
     published: DateRange = (None, None)
-    without: tuple[str, ...] = ()  # url_keys shown elsewhere on the page, as best bets
+    without: tuple[str, ...] = ()  # url_keys, perhaps with a fragment, shown as best bets
 
     facets: tuple[Facet, ...] = ()  # which to count
     correct_spelling: bool = True

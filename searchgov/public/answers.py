@@ -39,7 +39,7 @@ def answer(request: SearchRequest, repeat_bets: bool) -> Answer:
     def beside(bets: list[Recommendation]) -> Answer:
         run = request
         if bets and not repeat_bets:
-            run = replace(request, without=tuple(url_key(one.bet.url) for one in bets))
+            run = replace(request, without=tuple(_address(one.bet.url) for one in bets))
         return Answer(run, search(run), bets)
 
     found = beside(best_bets(request))
@@ -49,3 +49,7 @@ def answer(request: SearchRequest, repeat_bets: bool) -> Answer:
         found = beside(best_bets(request, corrected))
         return found._replace(results=replace(found.results, corrected=corrected))
     return found
+
+
+def _address(url: str) -> str:
+    return f"{url_key(url)}#{url.partition('#')[2]}"

@@ -1,6 +1,6 @@
 import pytest
 
-from tenants.models import Takedown, Type
+from tenants.models import BestBet, Takedown, Type
 from tests.searchgov.federated.conftest import Job, refusal
 from tests.support import build
 
@@ -174,3 +174,13 @@ def test_spelling_is_corrected_when_no_locale_has_the_word_typed(job):
         assert (found["corrected_query"], found["total"]) == (meant, 1)
     job.push("c", title="Quarantime", locale="es")
     assert job.search("quarantime", locales="en,es")["corrected_query"] is None
+
+
+def test_a_best_bet_stands_in_only_for_the_record_with_its_fragment(client, job, site):
+    site.pushed_sources.add(job.source)
+    url = "https://courses.example.gov/faq#"
+    job.bulk([job.record(name, body="kayak", url=url + name) for name in "ab"])
+    BestBet.objects.create(site=site, title="Kayak", description="Lessons", url=f"{url}a")
+    assert job.titles("kayak") == ["Course a", "Course b"]
+    page = client.get("/search", {"affiliate": "parks", "query": "kayak"}).text
+    assert "Course b" in page and "Course a" not in page
