@@ -4,6 +4,8 @@ import os
 import sys
 import textwrap
 
+from searchgov import memory
+
 GROUPS = {
     "Run the service": "up web qcluster status rebuild_index backup restore",
     "Sites and crawlers": "add_site list crawl crawler site agency",
@@ -13,9 +15,12 @@ GROUPS = {
 
 
 def main() -> None:
+    memory.collect_seldom()
     os.environ["DJANGO_SETTINGS_MODULE"] = "searchgov.settings"
     # Our matrices are small: a pool of spinning BLAS threads per process only steals cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # For the servers that we start: each thread would otherwise keep a heap of its own.
+    os.environ.setdefault("MALLOC_ARENA_MAX", "2")
     # A proxy cannot reach the embedded engine, and its client would otherwise try.
     unproxied = os.environ.get("no_proxy") or os.environ.get("NO_PROXY", "")
     if unproxied != "*":

@@ -14,7 +14,7 @@ from django_q.cluster import Sentinel
 from django_q.signals import pre_execute
 
 from indexing.background import wake
-from searchgov import clock, health
+from searchgov import clock, health, memory
 from searchgov.connections import drop_if_dead
 
 log = logging.getLogger(__name__)
@@ -46,6 +46,7 @@ def run_cluster() -> None:
     connection.settings_dict["OPTIONS"]["application_name"] = health.WORKERS
     pre_execute.connect(drop_if_dead)
     os.register_at_fork(after_in_child=_leave_stopping_to_the_guard)
+    memory.share_with_children()
     with suppress(KeyboardInterrupt):
         while True:
             try:
