@@ -9,12 +9,13 @@ from django.core.exceptions import ValidationError
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest
 from django.shortcuts import redirect
-from django.template.response import TemplateResponse
 
+from searchgov.admin.form_parts import posted
+from searchgov.admin.tasks import TaskAdmin
 from searchgov.workflows import people
 from tenants.access import agency_ids, is_operator
 from tenants.models import Membership, Role, User
-from tenants.scoped_admin import ScopedAdmin
+from tenants.scoped_forms import OneAgencyForm
 
 HAS_APP = Authenticator.objects.filter(type=Authenticator.Type.TOTP)
 
@@ -35,7 +36,7 @@ class SuccessorField(forms.ModelChoiceField):
         super().__init__(admins, required=False, help_text=hint)
 
 
-class RoleForm(forms.ModelForm):
+class RoleForm(OneAgencyForm):
     successor = SuccessorField(User.objects.none())
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -44,7 +45,8 @@ class RoleForm(forms.ModelForm):
 
     def clean(self) -> None:
         if self.cleaned_data.get("role", Role.ADMIN) < Role.ADMIN:
-            people.check_step_down(self.instance, self.cleaned_data.get("successor"))
+            actor = self.editor and self.editor[0]
+            people.check_step_down(self.instance, self.cleaned_data.get("successor"), actor)
 
 
 class RemovalForm(forms.Form):
@@ -55,7 +57,7 @@ class RemovalForm(forms.Form):
 
 
 @admin.register(Membership)
-class MemberAdmin(ScopedAdmin):
+class MemberAdmin(TaskAdmin):
     """It shows nothing of an account but its address until the person has come."""
 
     edit_role = Role.ADMIN
@@ -105,7 +107,7 @@ class MemberAdmin(ScopedAdmin):
 
     def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> Any:
         membership = self.get_row(request, object_id, Role.ADMIN)
-        form = RemovalForm(request.POST if request.method == "POST" else None, membership)
+        form = RemovalForm(posted(request), membership)
         if form.is_valid():
             try:
                 people.remove(membership, request.user, form.cleaned_data.get("successor"))
@@ -115,9 +117,7 @@ class MemberAdmin(ScopedAdmin):
                 messages.success(request, f"Removed {membership.user} from {membership.agency}.")
                 has_left = membership.user == request.user
                 return redirect(f"admin:{'index' if has_left else 'tenants_membership_changelist'}")
-        context = {"title": f"Remove {membership}", "form": form, "opts": self.opts}
-        context |= self.admin_site.each_context(request)
-        return TemplateResponse(request, "admin/people/remove.html", context)
+        return self.show(request, "people/remove", f"Remove {membership}", membership, form=form)
 
     @admin.action(description="Send the invitation again")
     def invite_again(self, request: HttpRequest, rows: QuerySet[Membership]) -> None:

@@ -81,15 +81,22 @@ def other_admins(membership: Membership) -> QuerySet[User]:
     return User.objects.filter(is_active=True, memberships__in=admins.exclude(pk=membership.pk))
 
 
-def check_step_down(membership: Membership, successor: User | None) -> None:
+def check_step_down(membership: Membership, successor: User | None, actor: object) -> None:
     """Refuse to leave an agency without an admin, or a crawler without an owner who is one.
 
     Call it in the transaction that makes the change: it makes other such changes wait.
     """
     agency = Agency.objects.select_for_update(no_key=True).get(pk=membership.agency_id)
     user, others = membership.user, other_admins(membership)
-    if agency.memberships.filter(user=user, role=Role.ADMIN).exists() and not others:
-        raise ValidationError(f"{user} is the last admin of {agency}. Make someone else one first.")
+    admins = agency.memberships.filter(role=Role.ADMIN)
+    if admins.filter(user=user).exists():
+        if not others:
+            raise ValidationError(
+                f"{user} is the last admin of {agency}. Make someone else one first."
+            )
+        # An invitation may have gone to a mistyped address.
+        if actor == user and not admins.filter(user__in=others, is_invited=False).exists():
+            raise ValidationError(f"Wait until another admin of {agency} has signed in.")
     if (crawlers := owned_crawlers(membership)) and successor not in others:
         names = ", ".join(f"“{crawler}”" for crawler in crawlers)
         raise ValidationError(
@@ -99,7 +106,7 @@ def check_step_down(membership: Membership, successor: User | None) -> None:
 
 
 def _step_down(membership: Membership, successor: User | None, actor: object) -> None:
-    check_step_down(membership, successor)
+    check_step_down(membership, successor, actor)
     for crawler in owned_crawlers(membership):
         AuditEntry.record(actor, crawler, f"Handed from {membership.user} to {successor}.")
     owned_crawlers(membership).update(owner=successor)

@@ -187,3 +187,11 @@ def test_remove_user_keeps_the_same_rules_and_can_be_tried_first(crawler, owner,
 
     call_command("remove_user", owner.email)
     assert not User.objects.filter(email=owner.email)
+
+
+@pytest.mark.parametrize("task", ["change", "delete"])
+def test_an_unanswered_invitation_does_not_free_the_last_admin(browser, agency, owner, task):
+    people.invite(agency, "mistyped@example.gov", Role.ADMIN, owner)
+    url = f"{MEMBERS}{owner.memberships.get().pk}/{task}/"
+    assert "has signed in" in browser.post(url, {"role": Role.VIEWER}, follow=True).text
+    assert owner.memberships.get().role == Role.ADMIN

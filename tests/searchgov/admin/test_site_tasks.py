@@ -171,3 +171,9 @@ def test_screens_that_are_full_of_results_pass_axe(client, busy, live_server, ta
     tab.click("text=Preview the import")
     tab.wait_for_selector("text=Ready to import")
     assert_accessible(tab)
+
+
+def test_an_engine_outage_gets_a_plain_message(client, busy, settings, serve):
+    settings.MEILISEARCH_URL = serve({}).url
+    shown = text_of(client.get(admin_url(busy, "preview", query="fees"), follow=True))
+    assert "The search engine is not answering" in shown

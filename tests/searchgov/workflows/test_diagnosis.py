@@ -157,3 +157,16 @@ def test_a_page_that_only_a_sandbox_shows_is_not_showing(fees, agency, site):
     site.domains.create(prefix="www.example.gov/camping", is_excluded=True)
     answer = diagnose(FEES, agency)
     assert (answer.code, answer.site) == ("left_out", site)
+
+
+def test_a_takedown_outlasts_a_recrawl_that_finds_new_text(agency, owner, serve):
+    server = serve({"/sitemap.xml": sitemap(["/fees"]), "/fees": page("Fees")})
+    build.site(agency, "parks", server.host)
+    crawler = build.crawler(agency, f"{server.url}/")
+    run(crawler)
+    takedown = take_down(f"{server.url}/fees", "Wrong", "someone", agency)
+    server.replies["/fees"] = page("New fees")
+    run(crawler, everything=True)
+    assert found("parks") == []
+    undo(takedown, "someone")
+    assert found("parks", "new") == [f"{server.url}/fees"]
