@@ -55,6 +55,13 @@ def site_profile(handle: str) -> Profile | None:
     return row and _site_profile(*row)
 
 
+def profile_of(site: SearchSite) -> Profile:
+    profile = site_profile(site.handle)
+    if profile is None:
+        raise SearchSite.DoesNotExist
+    return profile
+
+
 def agency_profile(agency_id: int) -> Profile:
     revision = Agency.objects.values_list("revision", flat=True).get(pk=agency_id)
     return _agency_profile(agency_id, revision)

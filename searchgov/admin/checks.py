@@ -5,9 +5,10 @@ from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.http import HttpRequest
 from django.utils.html import format_html
 
+from ranking.profile import profile_of
 from searchgov.admin.curation import SiteRowAdmin
 from searchgov.models import SavedCheck
-from searchgov.workflows.checks import profile_of, run_check
+from searchgov.workflows.checks import run_check
 
 
 @admin.register(SavedCheck)

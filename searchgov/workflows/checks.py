@@ -11,7 +11,7 @@ from django.utils import timezone
 from indexing.background import alone, wake
 from indexing.mail import mail
 from indexing.models import Crawl, IndexChange
-from ranking.profile import Profile, site_profile
+from ranking.profile import Profile, profile_of
 from ranking.request import SearchRequest
 from searchgov.models import SavedCheck
 from searchgov.models.checks import LOOKS_AT
@@ -21,13 +21,6 @@ from tenants.models import Role, SearchSite, User
 
 WHILE_CRAWLING = timedelta(minutes=15)  # a running crawl renews the revision with every batch
 AT_LEAST_EVERY = timedelta(days=1)  # clicks and age move results too
-
-
-def profile_of(site: SearchSite) -> Profile:
-    profile = site_profile(site.handle)
-    if profile is None:
-        raise SearchSite.DoesNotExist
-    return profile
 
 
 def position_of(profile: Profile, query: str, url: str) -> int | None:

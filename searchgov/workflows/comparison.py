@@ -4,13 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from ranking.profile import Profile
+from ranking.profile import Profile, profile_of
 from ranking.request import SearchRequest
 from ranking.results import Hit
 from searchgov.models import Sandbox
 from searchgov.public.answers import answer
 from searchgov.public.rows import result_row
-from searchgov.workflows.checks import profile_of
 from tenants.addresses import url_key
 
 SHOWN = 10

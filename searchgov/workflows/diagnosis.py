@@ -10,7 +10,7 @@ from indexing.models import Content, Crawler, Page, RobotsFile, Visit
 from indexing.reasons import Refusal
 from ranking.collapse import Collapsed
 from ranking.pages import Candidate, read_candidates
-from ranking.profile import Profile, agency_profile, site_profile
+from ranking.profile import Profile, agency_profile, profile_of
 from ranking.scope import Scope
 from searchgov.workflows.page_facts import Facts, page_facts
 from searchgov.workflows.page_lookup import covering_crawler, find_page, likeliest_site
@@ -79,8 +79,7 @@ def diagnose(
     if takedown:
         answer = "taken_down", _taken_down(takedown, agency)
     elif agency:
-        profile = site_profile(site.handle) if site else agency_profile(agency.pk)
-        assert profile
+        profile = profile_of(site) if site else agency_profile(agency.pk)
         answer = _answer(url, profile, page, crawler)
     else:
         answer = _unknown(url, None)

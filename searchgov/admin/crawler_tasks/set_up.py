@@ -13,7 +13,7 @@ from indexing.crawl import control
 from indexing.crawl.progress import progress
 from indexing.crawl.rules import Rules
 from indexing.models import Content, Crawl, Crawler, Page
-from ranking.profile import site_profile
+from ranking.profile import profile_of
 from ranking.request import MAX_QUERY_CHARACTERS, SearchRequest
 from ranking.search import search
 from searchgov.admin.crawler_tasks.set_up_forms import (
@@ -129,10 +129,9 @@ def _label_and_start(crawler: Crawler, chosen: dict[str, Any], actor: object) ->
 
 
 def _preview(site: SearchSite, query: str) -> list[list[str]]:
-    profile = site_profile(site.handle)
-    if not (query and profile):
+    if not query:
         return []
-    hits = search(SearchRequest(profile, query, limit=PREVIEW_RESULTS)).hits
+    hits = search(SearchRequest(profile_of(site), query, limit=PREVIEW_RESULTS)).hits
     return [[unmarked(hit.title), hit.url, unmarked(hit.snippet)] for hit in hits]
 
 

@@ -6,12 +6,12 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 
 from ranking.best_bets import route_for
+from ranking.profile import profile_of
 from ranking.request import MAX_QUERY_CHARACTERS, SearchRequest
 from searchgov.admin.form_parts import AddressField
 from searchgov.admin.tasks import TaskAdmin
 from searchgov.public.answers import answer
 from searchgov.public.rows import bet_row, result_row
-from searchgov.workflows.checks import profile_of
 from searchgov.workflows.standing import FACTORS, bars, standing
 from tenants.models import SearchSite
 

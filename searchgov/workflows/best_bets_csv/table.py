@@ -48,7 +48,7 @@ def read_table(text: str) -> Table:
     separator = max(SEPARATORS, key=lambda one: _addresses_set_apart(text, one))
     rows = _rows(text, separator)
     width = max([len(REQUIRED), *map(len, rows.values())])
-    table = Table([*COLUMNS][:width], rows, [])  # Search.gov needs no header
+    table = Table([*list(COLUMNS)[:width]], rows, [])  # Search.gov needs no header
     for number, cells in list(rows.items())[:HEADER_WITHIN_ROWS]:
         fields = [HEADINGS.get(_plain(cell)) for cell in cells]
         if len(known := list(filter(None, fields))) > 1:

@@ -4,9 +4,9 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from ranking.models import SiteDay
+from ranking.profile import profile_of
 from ranking.request import SearchRequest
 from ranking.search import search
-from searchgov.workflows.checks import profile_of
 from searchgov.workflows.comparison import side_by_side
 from searchgov.workflows.relaunch import clone, go_back, go_live, staging_leftovers
 from searchgov.workflows.site_settings import differences, settings_of
