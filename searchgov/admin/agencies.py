@@ -13,7 +13,7 @@ from tenants.scoped_admin import ScopedAdmin
 @admin.register(Agency)
 class AgencyAdmin(ScopedAdmin):
     edit_role = Role.ADMIN
-    list_display = fields = ["name", "time_zone", "requires_second_factor"]
+    list_display = fields = ("name", "time_zone", "requires_second_factor")
     search_fields = ["name"]
     actions = None  # an agency is deleted from its own screen, which says what will go
 
@@ -31,7 +31,7 @@ class AgencyAdmin(ScopedAdmin):
 @admin.register(AuditEntry)
 class AuditAdmin(ScopedAdmin):
     purpose = "Who changed what, on these screens or by command. Nobody can edit it."
-    list_display = fields = ["at", "actor", "subject", "change", "agency"]
+    list_display = fields = ("at", "actor", "subject", "change", "agency")
     list_display_links = None
     list_filter = ["agency", "at"]
     list_select_related = ["agency"]
