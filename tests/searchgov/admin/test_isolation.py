@@ -260,5 +260,5 @@ def test_these_tests_would_notice_a_missing_check(world, monkeypatch, gate):
     monkeypatch.setattr(f"tenants.scoped_admin.{gate}", wide_open[gate])
     name = f"tenants_synonym_{'changelist' if gate == 'visible' else 'delete'}"
     (route,) = (route for route in routes() if route.name == name)
-    with pytest.raises(AssertionError, match="victim|wrote to"):
+    with pytest.raises(AssertionError, match=r"victim|wrote to"):
         test_the_victims_addresses_show_a_stranger_nothing_and_let_no_intruder_write(world, route)
