@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.core.exceptions import ValidationError
@@ -26,7 +27,7 @@ HEADINGS = {_plain(heading): field for field, heading in COLUMNS.items()}
 
 @dataclass(frozen=True)
 class Table:
-    fields: list[str | None]  # the BestBet field of each column, or None for one we do not know
+    fields: Sequence[str | None]  # the BestBet field of each column; None if we do not know it
     rows: dict[int, list[str]]  # by the row's number in a spreadsheet
     ignored: list[str]  # headings we do not know
 
@@ -48,7 +49,7 @@ def read_table(text: str) -> Table:
     separator = max(SEPARATORS, key=lambda one: _addresses_set_apart(text, one))
     rows = _rows(text, separator)
     width = max([len(REQUIRED), *map(len, rows.values())])
-    table = Table([*list(COLUMNS)[:width]], rows, [])  # Search.gov needs no header
+    table = Table(list(COLUMNS)[:width], rows, [])  # Search.gov needs no header
     for number, cells in list(rows.items())[:HEADER_WITHIN_ROWS]:
         fields = [HEADINGS.get(_plain(cell)) for cell in cells]
         if len(known := list(filter(None, fields))) > 1:
