@@ -33,7 +33,7 @@ class Scoped(admin.options.BaseModelAdmin):
     """Shared by screens and inlines. Members may look; `edit_role` may add, change and delete."""
 
     edit_role = Role.EDITOR
-    form = OneAgencyForm
+    form: Any = OneAgencyForm
 
     def get_queryset(self, request: HttpRequest) -> QuerySet:
         return visible(super().get_queryset(request), request.user)
@@ -72,7 +72,7 @@ class ScopedInline(Scoped, admin.TabularInline):
         return may(request.user, self.edit_role, obj if obj and obj.pk else None)
 
     def get_formset(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> Any:
-        formset = super().get_formset(request, obj, **kwargs)
+        formset: Any = super().get_formset(request, obj, **kwargs)
         # A column's heading is no label for those who use a screen reader.
         formset.deletion_widget = forms.CheckboxInput({"aria-label": "Delete this row"})
         for field in formset.form.base_fields.values():
@@ -148,7 +148,7 @@ class ScopedAdmin(Scoped, admin.ModelAdmin):
     def get_actions(self, request: HttpRequest) -> dict[str, Any]:
         """An action needs `edit_role` for each row, unless it declares permissions=["view"]."""
         actions = {}
-        for name, (run, _, label) in super().get_actions(request).items():  # type: ignore[misc]
+        for name, (run, _, label) in super().get_actions(request).items():
             reads = list(getattr(run, "allowed_permissions", ())) == ["view"]
             role = Role.VIEWER if reads else self.edit_role
             if may(request.user, role):

@@ -31,3 +31,6 @@ async function followProgress(panel) {
 
 document.querySelectorAll("textarea.snippet[readonly]").forEach(addCopyButton);
 document.querySelectorAll("[data-progress]").forEach(followProgress);
+
+// The stock search box is labelled only by a picture.
+document.getElementById("searchbar")?.setAttribute("aria-label", "Search this list");

@@ -72,12 +72,13 @@ def links_on(response):
     return {href for href in found if re.match(r"\?|/admin/", href)}
 
 
-def forms_on(response, filler):
+def forms_on(response, filler, ticks_rows=False):
     """(method, address, data) for each button of each form, with what is required filled in."""
     for form in (form for main in main_of(response) for form in main.xpath(SENDABLE)):
         data = {}
         for field in form.xpath(".//input[@name] | .//select[@name] | .//textarea[@name]"):
-            if "__prefix__" not in field.name and (value := _value(field, filler)) is not None:
+            value = _value(field, filler, ticks_rows)
+            if value is not None and "__prefix__" not in field.name:
                 data.setdefault(field.name, []).append(value)
         buttons = form.xpath(".//*[@type='submit' or self::button][@name]")
         pressed = {(each.get("name"), each.get("value", "")) for each in buttons}
@@ -86,7 +87,7 @@ def forms_on(response, filler):
             yield form.method, form.get("action") or response.request["PATH_INFO"], data | button
 
 
-def _value(field, filler):
+def _value(field, filler, ticks_rows):
     kind, required = field.get("type"), field.get("required") is not None
     if field.tag == "select":
         chosen = field.xpath(".//option[@selected]/@value")
@@ -94,7 +95,7 @@ def _value(field, filler):
         is_row = offered and offered[0].isdecimal() and "-" not in field.name
         return next(filter(None, chosen), offered[0] if offered and (required or is_row) else None)
     if kind in ("checkbox", "radio"):
-        is_row = field.get("value", "").isdecimal()
+        is_row = ticks_rows and field.get("value", "").isdecimal()
         return field.get("value", "on") if field.checked or required or is_row else None
     if kind in ("submit", "file"):
         return None

@@ -11,7 +11,7 @@ from model_bakery import baker
 from indexing import store
 from indexing.extract.extracted import Extracted
 from indexing.index.writer import send_changes
-from indexing.models import Content, Crawler, Page, Visit
+from indexing.models import Content, Crawler, Page, Record, Visit
 from tenants.models import Agency, Membership, Owned, Role, Synonym, User
 
 OWNED = [model for model in apps.get_models() if issubclass(model, Owned)]
@@ -46,18 +46,20 @@ class Tenant:
             self.rows[model] = self._content() if model is Content else self._make(model)
         return self.rows[model]
 
-    def _make(self, model):
+    def _make(self, model, **given):
         fields = {
             field.name: value
             for field in model._meta.concrete_fields
             if (value := self._value(field)) is not None
         }
-        row = baker.prepare(model, **fields | self._particulars(model))
+        row = baker.prepare(model, **fields | self._particulars(model) | given)
         row.save()
         return row
 
     def _particulars(self, model):
         """Values for the models whose rules their fields do not state."""
+        if model is Record:
+            return {"page": self._make(Page, crawler=None)}
         return {
             Membership: {"role": Role.ADMIN},
             Synonym: {"words": f"{self.mark}, other"},

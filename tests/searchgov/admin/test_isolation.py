@@ -177,7 +177,7 @@ def test_the_victims_addresses_show_a_stranger_nothing_and_let_no_intruder_write
 def test_the_victims_ids_do_nothing_in_an_intruders_own_forms_and_links(world, route):
     url = route.url(world.other)
     own_page = world.stranger.attempt("GET", url)
-    for method, action, data in forms_on(own_page, world.filler):
+    for method, action, data in forms_on(own_page, world.filler, ticks_rows=True):
         if route.names_a_row and method == "POST":  # to move the victim's row here
             world.divided.attempt(method, forged(world, urljoin(url, action)), data)
         for forgery in forgeries(world, data):
