@@ -37,6 +37,11 @@ def sitemap(paths, lastmod=""):
     return Reply(f"<urlset>{urls}</urlset>", headers={"Content-Type": "application/xml"})
 
 
+def index_of(*paths):
+    entries = "".join(f"<sitemap><loc>{path}</loc></sitemap>" for path in paths)
+    return Reply(f"<sitemapindex>{entries}</sitemapindex>")
+
+
 def redirect(to, status=301):
     return Reply(status=status, headers={"Location": to})
 

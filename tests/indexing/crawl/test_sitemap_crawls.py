@@ -6,12 +6,7 @@ from indexing.crawl import control, errands
 from indexing.models import OutgoingMail
 from tests.support import build
 from tests.support.crawling import finish, outcomes, report, run, served
-from tests.support.web_server import Reply, page, redirect, sitemap
-
-
-def index_of(*paths):
-    entries = "".join(f"<sitemap><loc>{path}</loc></sitemap>" for path in paths)
-    return Reply(f"<sitemapindex>{entries}</sitemapindex>")
+from tests.support.web_server import Reply, index_of, page, redirect, sitemap
 
 
 def test_every_listed_address_gets_a_row_that_says_what_happened(listed):

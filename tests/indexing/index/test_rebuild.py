@@ -4,7 +4,11 @@ from indexing import store
 from indexing.index import engine, rebuild, writer
 from indexing.index.documents import PAGES, SETTINGS
 from indexing.models import Rebuild
+from ranking.profile import site_profile
+from ranking.request import SearchRequest
+from ranking.search import search
 from searchgov.embedded.supervisor import free_port
+from searchgov.workflows.takedowns import take_down
 from tests.support import build
 
 PATHS = ["/a", "/b", "/c", "/d", "/e"]
@@ -64,3 +68,11 @@ def test_a_stopped_engine_is_not_taken_for_a_lost_index(pages, settings):
     with pytest.raises(engine.EngineError):
         writer.send_changes()
     assert not writer.pages_to_rebuild()
+
+
+def test_a_takedown_outlasts_a_rebuild(site, pages):
+    take_down(pages[0].url, "Withdrawn", "a test")
+    rebuild.begin()
+    writer.send_changes()
+    hits = search(SearchRequest(site_profile(site.handle), "otter")).hits
+    assert {hit.url for hit in hits} == {page.url for page in pages[1:]}
