@@ -42,7 +42,7 @@ class Titles(Follower):
         self._lines |= after
         if after != before:
             # Shortest first: those are a site's main pages.
-            self.phrases = Phrases(sorted(self._lines.values(), key=len))
+            self.phrases = Phrases(sorted(sorted(self._lines.values()), key=len))
 
     def shortened(self, title: str) -> str:
         pieces = _SEPARATOR.split(title.lower())  # parts, with the separators between them

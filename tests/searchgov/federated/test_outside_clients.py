@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -80,7 +81,8 @@ def test_schemathesis_finds_no_server_error(job, site, run, live_server, tmp_pat
     lines += [f'parameters = {{ "path.id" = "{job.push("a")["id"]}" }}']
     (tmp_path / "schemathesis.toml").write_text("\n".join(lines))
     report = run(
-        *("schemathesis", "run", f"{live_server.url}/api/openapi.json", f"--url={live_server.url}"),
+        Path(sys.executable).with_name("schemathesis"),
+        *("run", f"{live_server.url}/api/openapi.json", f"--url={live_server.url}"),
         *("--include-path-regex=^/(api/v2/guide|oauth)/", f"-HAuthorization: Bearer {job.secret}"),
         *("--checks=not_a_server_error,response_schema_conformance", "--phases=fuzzing"),
         *("--seed=1", "--max-examples=5", "--generation-database=none", "--no-color"),
