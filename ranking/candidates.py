@@ -92,6 +92,12 @@ class Candidates:
             certain=certain,
         )
 
+    def count_certain(self, narrowings: Sequence[str]) -> list[int]:
+        """`Found.certain`, under each narrowing."""
+        terms, within = self._rarest_first(self.readings[0]), self._scope.certain
+        replies = multi_search([engine_search(terms, within + one, 0) for one in narrowings])
+        return [reply["estimatedTotalHits"] for reply in replies]
+
     def scan(self, narrowing: str, newest_first: bool) -> Iterator[tuple[list[int], int]]:
         """Batches of the pages that hold all the words, each with how many are still to come."""
         order = {"sort": ["updated:desc"]} if newest_first else {}

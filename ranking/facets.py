@@ -1,7 +1,7 @@
 """Filters by facet, file type and date, and the counts that offer them."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime, timedelta
 from functools import lru_cache
 from operator import attrgetter
@@ -16,6 +16,8 @@ from ranking.query import Query
 from ranking.request import Facet, SearchRequest
 
 PERIOD_DAYS = {"week": 7, "month": 30, "year": 365}
+DATE_FACETS = ("updated", "published")
+ONE_VALUE_FACETS = ("source", "type", "file_type", "mime_type")  # Every page has exactly one.
 # `filetype:doc` finds every kind of Word file, and so on.
 FILE_TYPE_FAMILIES = {
     "doc": ("doc", "docx"),
@@ -23,6 +25,8 @@ FILE_TYPE_FAMILIES = {
     "ppt": ("ppt", "pptx"),
     "htm": ("html",),
 }
+
+Counts = dict[Facet, Counter[str]]
 
 
 class Filters:
@@ -68,13 +72,11 @@ def period_start(period: str) -> datetime:
     return midnight - timedelta(PERIOD_DAYS[period])
 
 
-def count_facets(
-    facets: Sequence[Facet], results: Sequence[Sequence[Candidate]]
-) -> dict[Facet, dict[str, int]]:
+def count_facets(facets: Sequence[Facet], results: Sequence[Sequence[Candidate]]) -> Counts:
     """Each result is a page with its copies, as a filter finds whichever of them has the value."""
     if not facets:
         return {}
-    counts: dict[Facet, Counter[str]] = {facet: Counter() for facet in facets}
+    counts: Counts = {facet: Counter() for facet in facets}
     labelled = [facet for facet in counts if facet in FACET_COLUMNS]
     alike = Counter(frozenset([page.labels for page in copies]) for copies in results)
     for labels, number in alike.items():
@@ -87,7 +89,32 @@ def count_facets(
         for period in PERIOD_DAYS:
             start = period_start(period).timestamp()
             counts[facet][period] = sum(moment >= start for moment in moments)
-    return {facet: dict((+found).most_common()) for facet, found in counts.items()}
+    return counts
+
+
+def count_unread(
+    read: Counts, total: int, count: Callable[[list[str]], list[int]]
+) -> Counts | None:
+    """What the rest of `total` pages add to those `read`, by the engine's `count` of each value.
+
+    None if that cannot be trusted. Where each page has one value, a value that was not among
+    those read, or whose key another value shares, shows in counts that do not add up.
+    """
+    if not read.keys() <= {*ONE_VALUE_FACETS, *DATE_FACETS}:
+        return None
+    clauses = {
+        (facet, value): f" AND {facet} >= {day_number(period_start(value))}"
+        if facet in DATE_FACETS
+        else f" AND keys = {facet_key(facet, value)}"
+        for facet, values in read.items()
+        for value in values
+    }
+    counts: Counts = {facet: Counter() for facet in read}
+    for (facet, value), number in zip(clauses, count(list(clauses.values())), strict=True):
+        counts[facet][value] = number
+    if any(counts[facet].total() != total for facet in read if facet in ONE_VALUE_FACETS):
+        return None
+    return {facet: counts[facet] - read[facet] for facet in read}
 
 
 @lru_cache(maxsize=2_000)

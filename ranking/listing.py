@@ -16,7 +16,7 @@ from indexing.analysis.counts import FIELDS
 from ranking.candidates import Candidates, Found, page_counts, rarity_of
 from ranking.collapse import Collapsed
 from ranking.conditions import meeting_conditions
-from ranking.facets import Filters
+from ranking.facets import Counts, Filters, count_facets, count_unread
 from ranking.meaning.nearest import Comparison, compare
 from ranking.pages import Candidate, read_candidates
 from ranking.query import parse
@@ -57,6 +57,7 @@ class Listing:
         self.head = Head([], {})
         self._refused: set[int] = set()  # So that no page is checked for a phrase twice.
         self._unlisted, self.is_about = 0, False
+        self.unlisted_facets: Counts = {}
 
     def fill(self) -> Self:
         if self.query.words:
@@ -159,7 +160,6 @@ class Listing:
         request, query = self.request, self.query
         if (
             request.offset + request.limit >= len(self.results)
-            or request.facets
             or request.by_date
             or self.filters
             or query.excluded
@@ -167,9 +167,18 @@ class Listing:
             or found.certain < (1 - COUNT_TOLERANCE) * found.with_all_words
         ):
             return False
-        complete = sum(copies[0].id not in self.head.partial for copies in self.results)
-        self._unlisted = max(found.certain - complete - len(request.without), 0)
-        self.is_about = True
+        complete = [copies for copies in self.results if copies[0].id not in self.head.partial]
+        is_exact = found.certain == found.with_all_words and not request.without
+        if request.facets:
+            # Reading is exact, so it is done unless counting is too or there is too much to read.
+            if not is_exact and found.certain < FACET_DEPTH:
+                return False
+            read = count_facets(request.facets, complete)
+            if not (unread := count_unread(read, found.certain, self._candidates.count_certain)):
+                return False
+            self.unlisted_facets = unread
+        self._unlisted = max(found.certain - len(complete) - len(request.without), 0)
+        self.is_about = not (request.facets and is_exact)
         return True
 
     def _add_tail(self) -> None:

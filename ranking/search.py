@@ -1,13 +1,11 @@
 """The one call behind every results page and search API."""
 
-import threading
 from dataclasses import replace
-
-from cachetools import TTLCache, cached
 
 from indexing.models import Content
 from ranking.facets import count_facets
 from ranking.hits import hits_for
+from ranking.kept import kept
 from ranking.listing import DEPTH, Listing, newest_first
 from ranking.pages import Candidate
 from ranking.profile import Profile
@@ -15,20 +13,11 @@ from ranking.request import SearchRequest
 from ranking.results import Results
 from ranking.spelling.correct import correct
 
-# A change to settings or pages makes a new Profile, and so a new key. Clicks and age do not.
-CACHE_SECONDS = 30
-CACHED_HITS = 50_000  # About 1 KB each.
-
 Result = tuple[Listing, list[Candidate]]
 
 
-@cached(
-    TTLCache(CACHED_HITS, CACHE_SECONDS, getsizeof=lambda results: len(results.hits) + 2),
-    key=lambda request: request,
-    lock=threading.Lock(),
-)
+@kept
 def search(request: SearchRequest) -> Results:
-    """Callers share the answer, so they must not change it."""
     listings = listings_for(request)
     if request.correct_spelling and len(listings) == 1 and (meant := _meant(listings[0])):
         return _with_correction(listings[0], meant)
@@ -69,11 +58,15 @@ def _page_of(request: SearchRequest, listings: list[Listing]) -> Results:
     results = merged(listings)
     shown = results[:DEPTH][request.offset : request.offset + request.limit]
     total = sum(listing.total for listing in listings)
+    facets = count_facets(request.facets, [copies for _, copies in results])
+    for listing in listings:
+        for facet, counts in listing.unlisted_facets.items():
+            facets[facet] += counts
     return Results(
         hits=hits_for([(listing, copies[0]) for listing, copies in shown]),
         total=total,
         is_about=total > DEPTH or any(listing.is_about for listing in listings),
-        facets=count_facets(request.facets, [copies for _, copies in results]),
+        facets={facet: dict((+counts).most_common()) for facet, counts in facets.items()},
     )
 
 

@@ -22,6 +22,11 @@ def popularity_factor(profile: Profile, url_keys: Iterable[str]) -> np.ndarray:
     return 1 + MAX_BOOST * votes / (votes + VOTES_FOR_HALF_BOOST)
 
 
+def votes_checksum(profile: Profile) -> int:
+    """Changes when the site's votes do."""
+    return int(sum(faded_votes(profile.site.pk).values()) * 1000) if profile.site else 0
+
+
 @cached(TTLCache(CACHED_PROFILES, REFRESH_SECONDS), lock=threading.Lock())
 def faded_votes(site_id: int) -> dict[str, float]:
     with connection.cursor() as cursor:

@@ -29,7 +29,7 @@ from searchgov.public.parameters import (
 from searchgov.public.results_json import COUNTED, results_json
 from searchgov.public.visits import note_route, note_search
 
-CACHE_SECONDS, CACHED_BYTES = 10, 16 * 2**20
+CACHE_SECONDS, CACHED_BYTES = 10, 4 * 2**20
 # Each date parameter, and what Search.gov calls it in an error.
 DATES = {
     "created_since": "created_since_date",
@@ -89,7 +89,7 @@ class ApiQuery(Parameters):
 
 
 # Popular searches arrive again and again, and would cost more to read and write than to look up.
-_read = lru_cache(maxsize=4096)(ApiQuery)
+_read = lru_cache(maxsize=1024)(ApiQuery)
 
 
 @cached(

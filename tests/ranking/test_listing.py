@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from django.utils import timezone
 
 from ranking.listing import DEPTH
@@ -63,6 +64,17 @@ def test_each_facet_count_is_the_total_that_choosing_it_gives(index, ask):
                 assert ask(query, filters=((facet, (value,)),), facets=(facet,)).total == count
 
 
+@pytest.mark.parametrize("rare", [{}, {"file_type": "pdf"}])
+def test_facets_count_pages_far_down_the_list(index, ask, rare):
+    weak = {"body": "filler " * 300, "updated": timezone.now() - timedelta(10), **rare}
+    notices = {f"/{n}": weak | {"title": f"Notice {n}", "keywords": ["Easement"]} for n in range(3)}
+    index(numbered(150) | notices)
+    found = ask("easement", facets=("file_type", "updated"))
+    assert (found.total, found.is_about) == (153, False)
+    assert found.facets["updated"] == {"month": 3, "year": 3}
+    assert found.facets["file_type"] == ({"html": 150, "pdf": 3} if rare else {"html": 153})
+
+
 def test_a_filter_orders_and_counts_pages_that_were_far_down_the_list(index, ask, paths):
     index(numbered(120))
     bodies = {"/once": "dog easement", "/twice": "dog easement, dog easement", "/half": "dog"}
@@ -95,4 +107,4 @@ def test_a_repeated_search_reads_nothing_but_the_revision(index, ask, django_ass
     index(numbered(3))
     first = ask("easement")
     with django_assert_num_queries(1):
-        assert ask("easement") is first
+        assert ask("easement") == first
