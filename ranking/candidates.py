@@ -1,13 +1,10 @@
 """What a search asks of Meilisearch: how rare each term is, and which pages are worth scoring."""
 
-import threading
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 from math import log
 from typing import Any
-
-from cachetools import LRUCache
 
 from indexing.analysis.counts import term_key
 from indexing.analysis.tiers import engine_term
@@ -15,6 +12,7 @@ from indexing.index.documents import PAGES
 from indexing.index.engine import multi_search
 from ranking.query import Query
 from ranking.scope import Scope
+from ranking.shared_cache import SharedCache
 
 ALL_WORDS_HITS = 100
 ENOUGH_WITH_ALL_WORDS = 40  # Then no page that lacks one is likely to be among the best.
@@ -25,22 +23,21 @@ ENGINE_WORDS = 10  # It ignores the rest of a query.
 SCAN_STEPS = (1_200, 4_000, 15_000)  # Their sum is the most pages that one search examines.
 CACHED_COUNTS = 50_000
 
-_counts: LRUCache[tuple[Any, ...], int] = LRUCache(CACHED_COUNTS)
-_counts_lock = threading.Lock()
+_counts = SharedCache(CACHED_COUNTS, typical_bytes=40)
 
 
 def page_counts(scope: Scope, terms: Sequence[str]) -> dict[str, int]:
     """How many pages in the whole scope hold each term. The term "" counts them all."""
-    revision, within = scope.profile.revision.int, scope.whole.possible
-    with _counts_lock:
-        counts = {term: _counts.get((revision, within, term), -1) for term in ("", *terms)}
-    if unknown := [term for term, count in counts.items() if count < 0]:
+    within = scope.whole.possible
+    prefix = f"{scope.profile.revision} {within}\n"
+    counts = {term: _counts.get(prefix + term) for term in ("", *terms)}
+    if unknown := [term for term, count in counts.items() if count is None]:
         replies = multi_search(
             [engine_search([term] if term else [], within, 0) for term in unknown]
         )
-        with _counts_lock:
-            for term, reply in zip(unknown, replies, strict=True):
-                counts[term] = _counts[revision, within, term] = reply["estimatedTotalHits"]
+        for term, reply in zip(unknown, replies, strict=True):
+            counts[term] = reply["estimatedTotalHits"]
+            _counts.put(prefix + term, counts[term])
     return counts
 
 
@@ -60,18 +57,19 @@ class Found:
 
 class Candidates:
     def __init__(self, query: Query, scope: Scope, counts: Mapping[str, int]) -> None:
-        self._query, self._scope, self._counts = query, scope, counts
+        self._query, self._counts = query, counts
+        self._possible, self._certain = scope.possible, scope.certain
         known = {term for term, count in counts.items() if count}
         self.readings = [terms for terms in query.readings(known) if known.issuperset(terms)]
 
     def best(self, narrowing: str) -> Found:
         """The pages likeliest to score well: those with all the words, else those with some."""
-        within = self._scope.possible + narrowing
+        within = self._possible + narrowing
         readings = [self._rarest_first(terms) for terms in self.readings]
         fewest = sum(self._counts[terms[0]] for terms in readings)
         searches = [engine_search(terms, within, ALL_WORDS_HITS) for terms in readings]
         if count_certain := len(readings) == 1 and fewest > ALL_WORDS_HITS:
-            searches.append(engine_search(readings[0], self._scope.certain, 0))
+            searches.append(engine_search(readings[0], self._certain, 0))
         wider = [
             engine_search(terms, within, ANY_WORD_HITS) | {"matchingStrategy": "last"}
             for terms in self._any_word_searches()
@@ -94,14 +92,14 @@ class Candidates:
 
     def count_certain(self, narrowings: Sequence[str]) -> list[int]:
         """`Found.certain`, under each narrowing."""
-        terms, within = self._rarest_first(self.readings[0]), self._scope.certain
+        terms, within = self._rarest_first(self.readings[0]), self._certain
         replies = multi_search([engine_search(terms, within + one, 0) for one in narrowings])
         return [reply["estimatedTotalHits"] for reply in replies]
 
     def scan(self, narrowing: str, newest_first: bool) -> Iterator[tuple[list[int], int]]:
         """Batches of the pages that hold all the words, each with how many are still to come."""
         order = {"sort": ["updated:desc"]} if newest_first else {}
-        within, offset = self._scope.possible + narrowing, 0
+        within, offset = self._possible + narrowing, 0
         for limit in SCAN_STEPS if self.readings else ():
             replies = multi_search(
                 [

@@ -12,11 +12,11 @@ from ranking.shared_cache import SharedCache
 # A change to settings or pages makes a new revision, and so a new key. Clicks and age do not.
 SECONDS = 300
 SECONDS_AFTER_A_VOTE = 30
-BYTES = 24 * 2**20  # A page of results takes about 3 KB.
+KEPT_RESULTS = 6_000
 
 Search = Callable[[SearchRequest], Results]
 
-_cache = SharedCache(BYTES)  # Made on import, before the web processes are forked.
+_cache = SharedCache(KEPT_RESULTS, typical_bytes=4_000)
 
 
 def kept(search: Search) -> Search:

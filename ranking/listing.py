@@ -5,6 +5,7 @@ hold all the words, in the engine's order. The tail is read only when the reques
 """
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import compress, islice
 from math import inf, isnan
@@ -33,6 +34,9 @@ NEAREST_IN_MEANING = 40
 ALWAYS_LISTED, WEAKEST_SHARE = 20, 0.1
 # A count of the pages sure to be listed stands in for the total if it misses no more than this.
 COUNT_TOLERANCE = 0.1
+
+# Waits for the engine while the request's own thread runs the model. It must not use the database.
+_meanwhile = ThreadPoolExecutor(max_workers=4)
 
 
 @dataclass(frozen=True)
@@ -123,9 +127,12 @@ class Listing:
         self._collapsed.add(filter(self.filters.keep, pages) if self.filters else pages)
 
     def _find_head(self, narrowing: str) -> Found:
-        found = self._candidates.best(narrowing)
-        meaning = compare(self.scope, self.query.text)
-        nearest = meaning.nearest(NEAREST_IN_MEANING, narrowing) if meaning else []
+        if meaning := compare(self.scope, self.query.text):
+            finding = _meanwhile.submit(self._candidates.best, narrowing)
+            nearest = meaning.nearest(NEAREST_IN_MEANING, narrowing)
+            found = finding.result()
+        else:
+            found, nearest = self._candidates.best(narrowing), []
         ids = list(dict.fromkeys(found.ids + nearest))
         pages = self._read(ids, terms=True)
         if found.has_more and len(pages) < len(ids) / 2:

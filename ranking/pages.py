@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from django.db import connection
-from psycopg import Cursor
 from psycopg.rows import RowFactory, args_row, dict_row, tuple_row
 
 from indexing.index.documents import FACET_COLUMNS
+from ranking.prepared import select
 from ranking.scope import SQL, Scope, id_array
 
 _TABLES = "indexing_page page JOIN indexing_content content ON content.page_id = page.id"
@@ -33,7 +32,7 @@ def read_candidates(
     scope: Scope, ids: Sequence[int], *, terms: bool, labels: bool
 ) -> list[Candidate]:
     """Those of the pages that are in scope, in the order given."""
-    rows = select(
+    rows = _select(
         f"""SELECT page.id, url_key, url_key || '#' || split_part(url, '#', 2),
             agency_id, crawler_id IS NULL, fingerprint,
             length(url) + CASE canonical WHEN url THEN 0 WHEN '' THEN 10000 ELSE 20000 END,
@@ -51,7 +50,7 @@ def read_candidates(
 
 def read_texts(ids: Iterable[int]) -> dict[int, list[str]]:
     """Title, description, body and each keyword."""
-    rows = select(
+    rows = _select(
         "SELECT page_id, title, description, body, keywords FROM indexing_content"
         " WHERE page_id = ANY(%(ids)s::bigint[])",
         ids,
@@ -61,7 +60,7 @@ def read_texts(ids: Iterable[int]) -> dict[int, list[str]]:
 
 def read_shown(ids: Iterable[int], body_characters: int) -> dict[int, dict[str, Any]]:
     """What a result displays, with the start of its body."""
-    rows = select(
+    rows = _select(
         f"""SELECT page_id, url, title, description, substr(body, 1, %(length)s) AS body,
             file_type, mime_type, source_id, type_id, crawler_id IS NULL AS is_record, published,
             updated, image_url, audience, content_type, keywords AS tags, custom1, custom2, custom3
@@ -73,13 +72,8 @@ def read_shown(ids: Iterable[int], body_characters: int) -> dict[int, dict[str, 
     return {row["page_id"]: row for row in rows}
 
 
-def select(
+def _select(
     sql: str, ids: Iterable[int], rows: RowFactory[Any] = tuple_row, **parameters: Any
 ) -> list[Any]:
-    # Django's cursors neither prepare statements nor speak binary.
-    parameters["ids"] = array = id_array(ids)
-    if array == "{}":
-        return []
-    connection.ensure_connection()
-    with connection.wrap_database_errors, Cursor(connection.connection, row_factory=rows) as cursor:
-        return cursor.execute(sql, parameters, binary=True).fetchall()
+    array = id_array(ids)
+    return [] if array == "{}" else select(sql, rows, ids=array, **parameters)

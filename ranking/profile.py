@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 from uuid import UUID
 
 from cachetools import LRUCache, cached
-from django.db import connection
 
+from ranking.prepared import select
 from tenants.addresses import Address
 from tenants.models import Agency, SearchSite, Takedown
 from tenants.takedowns import Takedowns
@@ -45,14 +45,12 @@ def site_profile(handle: str) -> Profile | None:
     """Costs one indexed read when nothing has changed. The site may be inactive."""
     if "\0" in handle:
         return None
-    with connection.cursor() as cursor:  # on every search, where the ORM would cost as much again
-        cursor.execute(
-            "SELECT site.id, revision FROM tenants_searchsite site"
-            " JOIN tenants_agency agency ON agency.id = agency_id WHERE handle = %s",
-            [handle.lower()],
-        )
-        row = cursor.fetchone()
-    return row and _site_profile(*row)
+    rows = select(
+        "SELECT site.id, revision FROM tenants_searchsite site"
+        " JOIN tenants_agency agency ON agency.id = agency_id WHERE handle = %(handle)s",
+        handle=handle.lower(),
+    )
+    return _site_profile(*rows[0]) if rows else None
 
 
 def profile_of(site: SearchSite) -> Profile:

@@ -1,5 +1,7 @@
 """A cache of fixed size that a process shares with those that it forks.
 
+Make it on import, which is before the web processes are forked.
+
 Entries are written round a ring of memory, over the oldest. There is no lock: an entry that was
 overwritten, even in part, fails its checksum or has another key, and is a miss.
 """
@@ -12,14 +14,14 @@ from typing import Any
 
 import numpy as np
 
-BYTES_PER_SLOT = 256  # Far less than an entry takes, so that two keys seldom want one slot.
+SLOTS_PER_ENTRY = 8  # So that two keys seldom want one slot.
 LARGEST_SHARE = 0.1
 
 
 class SharedCache:
-    def __init__(self, size: int) -> None:
-        self._ring = memoryview(mmap.mmap(-1, size))
-        self._slots = _shared_numbers(size // BYTES_PER_SLOT * 2).reshape(-1, 2)  # Start, end.
+    def __init__(self, entries: int, typical_bytes: int) -> None:
+        self._ring = memoryview(mmap.mmap(-1, entries * typical_bytes))
+        self._slots = _shared_numbers(entries * SLOTS_PER_ENTRY * 2).reshape(-1, 2)  # Start, end.
         self._free = _shared_numbers(1)
 
     def get(self, key: str) -> Any:

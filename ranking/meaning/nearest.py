@@ -70,8 +70,13 @@ class EmbeddedMembers(Members):
 
 
 class Comparison:
-    def __init__(self, scope: Scope, files: VectorFiles, vector: np.ndarray) -> None:
-        self._scope, self._files, self._vector = scope, files, vector
+    def __init__(self, scope: Scope, folder: Path, text: str) -> None:
+        self._scope, self._folder, self._text = scope, folder, text
+        self._files = _files(folder)
+
+    @property
+    def _vector(self) -> np.ndarray:
+        return _encoded(self._folder, self._text)
 
     def nearest(self, count: int, narrowing: str = "") -> list[int]:
         """Page ids, nearest first. The caller checks `narrowing` and the scope's limits again."""
@@ -108,7 +113,7 @@ def compare(scope: Scope, text: str) -> Comparison | None:
     if not is_installed(folder):
         _start_installing(folder)
         return None
-    return Comparison(scope, _files(folder), _encoded(folder, text))
+    return Comparison(scope, folder, text)
 
 
 def _cosines(components: np.ndarray, vector: np.ndarray) -> np.ndarray:

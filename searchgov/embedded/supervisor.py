@@ -66,6 +66,12 @@ class Supervisor:
             fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise CommandError(f"searchgov is already running on {self.folder.path}.") from None
+        # A copy of a folder lists the processes of the original, which may be running still.
+        stat = self.folder.path.stat()
+        identity = {"device": stat.st_dev, "inode": stat.st_ino}
+        if self.folder.read("identity") != identity:
+            self.folder.write("processes", {})
+            self.folder.write("identity", identity)
         self._kill_leftovers()  # of a supervisor that was killed
         return self
 

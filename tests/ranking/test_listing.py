@@ -103,8 +103,8 @@ def test_date_ranges_are_exact_and_undated_pages_come_last(index, ask, paths):
     assert counts == {"week": 2, "month": 2, "year": 3}
 
 
-def test_a_repeated_search_reads_nothing_but_the_revision(index, ask, django_assert_num_queries):
+def test_a_repeated_search_is_not_worked_out_again(index, ask, monkeypatch):
     index(numbered(3))
     first = ask("easement")
-    with django_assert_num_queries(1):
-        assert ask("easement") == first
+    monkeypatch.delattr("ranking.search.listings_for")
+    assert ask("easement") == first

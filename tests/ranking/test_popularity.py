@@ -33,6 +33,14 @@ def test_more_visitors_raise_a_page_up_to_a_bound(site):
     assert 1 < few < popularity(site) < 1 + MAX_BOOST
 
 
+def test_a_vote_reaches_results_that_were_kept(site, ask, monkeypatch):
+    monkeypatch.setattr("ranking.kept.SECONDS_AFTER_A_VOTE", 0)
+    assert ask("fees", explain=True).hits[0].factors["popularity"] == 1
+    click(site, [1])
+    faded_votes.cache_clear()
+    assert ask("fees", explain=True).hits[0].factors["popularity"] > 1
+
+
 def test_popularity_fades_and_repeated_clicks_do_not_restore_it(site):
     click(site, [1])
     fresh = popularity(site)

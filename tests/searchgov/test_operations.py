@@ -3,8 +3,10 @@
 import json
 import logging
 import os
+import shutil
 from datetime import timedelta
 
+import psutil
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.utils import timezone
@@ -95,6 +97,16 @@ def test_a_log_is_cut_when_it_grows_too_long(tmp_path, monkeypatch):
         running.start(supervisor.Service("talker", command, log.read_text))
         running.tend()
     assert (log.read_text(), log.with_suffix(".log.1").read_text()) == ("", "0123456789\n")
+
+
+def test_starting_a_copy_of_a_data_folder_leaves_the_original_running(tmp_path):
+    with supervisor.Supervisor(DataFolder(tmp_path / "live")) as live:
+        live.start(supervisor.Service("sleeper", ["sleep", "60"]))
+        sleeper = psutil.Process(live.folder.read("processes")["sleeper"][0])
+        with supervisor.Supervisor(
+            DataFolder(shutil.copytree(live.folder.path, tmp_path / "copy"))
+        ):
+            assert sleeper.status() != psutil.STATUS_ZOMBIE
 
 
 def test_metrics_are_for_the_holder_of_the_token(client, settings, site):

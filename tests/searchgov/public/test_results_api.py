@@ -196,11 +196,11 @@ def test_searches_are_logged_once_and_placeholders_never(call):
     assert list(QueryDay.objects.values_list("query", "searches")) == [("permit", 1)]
 
 
-def test_a_repeated_search_costs_one_query(call, site, django_assert_num_queries):
+def test_a_repeated_search_loads_no_settings_again(call, site, django_assert_num_queries):
     add_bet(site)
     unlogged = {"headers": {"User-Agent": "bot"}, "source": "website", "include_facets": "true"}
     call(**unlogged)
-    with django_assert_num_queries(1):
+    with django_assert_num_queries(0):
         call(**unlogged)
 
 
