@@ -26,7 +26,8 @@ from searchgov.embedded.stores import start_stores
 from searchgov.embedded.supervisor import Supervisor
 
 DUMP, FACTS = "database.dump", "searchgov.json"
-NOT_DATA = {"secrets.json", "lock", "lost+found"}  # any command makes the first
+# Any command makes the first, and taking the folder makes the next three.
+NOT_DATA = {"secrets.json", "lock", "identity.json", "processes.json", "lost+found"}
 
 
 def back_up(file: Path) -> None:
