@@ -6,6 +6,7 @@ import os
 import signal
 import uuid
 from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 import psutil
@@ -46,6 +47,7 @@ def run_cluster() -> None:
     connection.settings_dict["OPTIONS"]["application_name"] = health.WORKERS
     pre_execute.connect(drop_if_dead)
     os.register_at_fork(after_in_child=_leave_stopping_to_the_guard)
+    import_module("meilisearch")  # commands load it late; here each worker would load its own
     memory.share_with_children()
     with suppress(KeyboardInterrupt):
         while True:

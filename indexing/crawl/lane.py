@@ -27,8 +27,8 @@ from tenants.addresses import origin_of
 
 log = logging.getLogger(__name__)
 
-THREADS_WITHOUT_DELAY = 3
-BATCH, BATCH_SECONDS = 100, 2
+THREADS_WITHOUT_DELAY = 2
+BATCH = 100
 RETRY_SECONDS = 2
 # Tries within one run, for failures that may pass.
 TRIES = {"busy": 3, "server_error": 2, "timeout": 2, "unreachable": 2, "robots_unreachable": 2}
@@ -77,11 +77,11 @@ class Lane:
         if self.run.crawl.state == Crawl.State.FETCHING:
             self.stop()
 
-    def tend(self) -> bool:
+    def tend(self, batch_seconds: float) -> bool:
         """Record what is done and hand out more. Returns False when the lane has ended."""
         self._threads = [thread for thread in self._threads if thread.is_alive()]
         is_idle = not self._threads
-        is_due = time.monotonic() - self._recorded_at > BATCH_SECONDS
+        is_due = time.monotonic() - self._recorded_at > batch_seconds
         if self._done and (is_idle or is_due or len(self._done) >= BATCH):
             self._record([self._done.popleft() for _ in range(len(self._done))])
         if not self._is_closing:
@@ -94,7 +94,7 @@ class Lane:
 
     def _hand_out(self) -> None:
         delay = self.run.crawler.delay
-        stock = 10 if delay >= 0.5 else 2 * BATCH
+        stock = 25 if delay >= 0.5 else 2 * BATCH
         if self._may_have_more and len(self._todo) + len(self._done) < stock:
             pending = stages.pending(self.run.crawl).alias(share=F("pk") % shares(self.run.crawl))
             pending = pending.filter(host=self.host, share=self._share)

@@ -27,6 +27,7 @@ class Rules:
     def __init__(self, crawler: Crawler, websites: Iterable[Website] | None = None) -> None:
         self.crawler = crawler
         self.websites = list(crawler.websites.all() if websites is None else websites)
+        self._host_names = {one.address.host.partition(":")[0] for one in self.websites}
         self._allowed = [address_of(line) for line in lines(crawler.allowed_prefixes)]
         self._denied = {line: _pattern(line) for line in lines(crawler.deny_patterns)}
         self._kept_parameters = comma_list(crawler.query_parameters.lower())
@@ -49,6 +50,8 @@ class Rules:
 
     def link(self, url: str) -> str:
         """A found link as we would fetch it, or "" if it is not this crawler's business."""
+        if url.isascii() and not any(name in url.lower() for name in self._host_names):
+            return ""  # far cheaper than parsing it
         path, _, query = SESSION_IN_PATH.sub("", url).partition("?")
         if NOT_TEXT.search(path) or not is_web_url(url) or not self.covers(url):
             return ""

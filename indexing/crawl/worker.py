@@ -22,7 +22,11 @@ GRACE_SECONDS = 200  # for fetches under way when the slice ends; within the tas
 ERRAND_SECONDS = 130  # of that grace; the rest is for an errand's last request
 LOOK_SECONDS = 1
 MAX_LANES = 128
+BATCH_SECONDS, BATCHES_A_SECOND = 2, 8  # many lanes record less often, as each batch has its cost
+STEPS_A_LOOK = 10  # so that the first of many runs are fetching while the rest are planned
 SLICES_PER_CLUSTER = 2  # the other workers stay free for the index and the mail
+
+Shares = dict[tuple[int, str], set[int]]  # by run and host, those with visits to do
 
 
 def awake_crawls() -> list[Crawl]:
@@ -74,9 +78,9 @@ class Slice:
         look_at = 0.0
         while time.monotonic() < deadline:
             if time.monotonic() >= look_at or not self._lanes:
-                self._look_for_work()
-                look_at = time.monotonic() + LOOK_SECONDS
-                if not self._lanes:
+                has_more = self._look_for_work()
+                look_at = 0 if has_more else time.monotonic() + LOOK_SECONDS
+                if not self._lanes and not has_more:
                     return
             if self._tend():
                 look_at = min(look_at, time.monotonic() + LOOK_SECONDS / 5)
@@ -91,7 +95,8 @@ class Slice:
     def _tend(self) -> bool:
         """Returns whether a lane ended."""
         self._news.clear()
-        ended = [name for name, lane in self._lanes.items() if not lane.tend()]
+        wait = max(BATCH_SECONDS, len(self._lanes) / BATCHES_A_SECOND)
+        ended = [name for name, lane in self._lanes.items() if not lane.tend(wait)]
         for name in ended:
             del self._lanes[name]
             unlock(name)
@@ -99,19 +104,24 @@ class Slice:
             self._news.wait(0.05)
         return bool(ended)
 
-    def _look_for_work(self) -> None:
+    def _look_for_work(self) -> bool:
+        """Returns whether more runs wait to be moved to their next stage."""
         crawls = {crawl.pk: crawl for crawl in awake_crawls()}
         for lane in self._lanes.values():
             if lane.run.crawl.pk not in crawls:
                 lane.stop()
-        for pk in crawls.keys() - {lane.run.crawl.pk for lane in self._lanes.values()}:
-            crawls[pk] = stages.advance(crawls[pk])
-        pending = Visit.objects.filter(crawl__in=crawls, outcome="").order_by()
-        places = pending.values_list("crawl", "kind", "host", F("pk") % SHARES).distinct()
-        due: dict[tuple[int, str], set[int]] = defaultdict(set)
-        for pk, kind, host, share in places:
-            if kind in stages.KINDS.get(crawls[pk].state, ()):
-                due[pk, host].add(share % shares(crawls[pk]))
+        due = _due_shares(crawls)
+        busy = {pk for pk, _ in due} | {lane.run.crawl.pk for lane in self._lanes.values()}
+        idle = random.sample(list(crawls.keys() - busy), len(crawls.keys() - busy))
+        stepped = {pk: stages.advance(crawls[pk]) for pk in idle[:STEPS_A_LOOK]}
+        crawls |= stepped
+        due |= _due_shares(stepped)
+        self._open_lanes(crawls, due)
+        if has_more := len(idle) > STEPS_A_LOOK:
+            wake(crawl_slice)
+        return has_more
+
+    def _open_lanes(self, crawls: dict[int, Crawl], due: Shares) -> None:
         runs: dict[int, Run] = {}
         for pk, host in _fair_order(set(due)):
             for share in due[pk, host]:
@@ -124,6 +134,16 @@ class Slice:
                     ):  # the other share is another worker's until next time
                         wake(crawl_slice)
                     break
+
+
+def _due_shares(crawls: dict[int, Crawl]) -> Shares:
+    pending = Visit.objects.filter(crawl__in=crawls, outcome="").order_by()
+    places = pending.values_list("crawl", "kind", "host", F("pk") % SHARES).distinct()
+    due: Shares = defaultdict(set)
+    for pk, kind, host, share in places:
+        if kind in stages.KINDS.get(crawls[pk].state, ()):
+            due[pk, host].add(share % shares(crawls[pk]))
+    return due
 
 
 def _fair_order(due: set[tuple[int, str]]) -> list[tuple[int, str]]:

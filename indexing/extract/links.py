@@ -30,8 +30,8 @@ class Base:
         self.url = url
         parts = urlsplit(url)
         self.host = parts.netloc
-        self._origin = f"{parts.scheme}://{parts.netloc}"
-        self._folder = self._origin + parts.path.rpartition("/")[0] + "/"
+        self.origin = f"{parts.scheme}://{parts.netloc}"
+        self._folder = self.origin + parts.path.rpartition("/")[0] + "/"
 
     def resolve(self, href: str) -> str:
         """The absolute web address without its fragment, or "" if `href` is not one."""
@@ -46,7 +46,7 @@ class Base:
         if href[0] == "?":
             return _join(self.url, href)
         if _PLAIN_PATH.fullmatch(href):
-            return (self._origin if href[0] == "/" else self._folder) + href
+            return (self.origin if href[0] == "/" else self._folder) + href
         return _join(self._folder, href)
 
 
@@ -59,6 +59,12 @@ def _join(base_url: str, href: str) -> str:
     except ValueError:
         return ""
     return url if is_web else ""
+
+
+@lru_cache(maxsize=4096)
+def _resolve_rooted(origin: str, href: str) -> str:
+    """Most links mean the same on every page of a site, and stand on most of them."""
+    return Base(origin).resolve(href)
 
 
 def find_base(root: Element, url: str) -> Base:
@@ -75,7 +81,8 @@ def find_links(root: Element, base: Base, is_known: Callable[[str], bool]) -> li
         # Menus are often written twice, for wide and for narrow screens.
         if not href or href in seen:
             continue
-        url = base.resolve(href)
+        is_rooted = href.startswith(("/", "http://", "https://"))
+        url = _resolve_rooted(base.origin, href) if is_rooted else base.resolve(href)
         if not url or is_known(url):
             seen.add(href)
         elif "nofollow" not in tag.get("rel", "").lower():

@@ -13,6 +13,7 @@ from benchmarks.speed.figures import Figure, Report
 from benchmarks.speed.inside import inside
 
 HOSTS, PAGES = 100, 30
+FIRST_PAGE = 3  # after robots.txt, the sitemap and a made-up path
 
 
 def measure(bench: Bench) -> Report:
@@ -33,6 +34,10 @@ def measure(bench: Bench) -> Report:
     gap = min(later - earlier for one in arrivals for earlier, later in pairwise(one))
     work = f"{len(hosts)} hosts against the politeness limit"
     yield Figure(work, "requests/s", [rate], [len(hosts)], at_least=0.9)
+    start, end = max(one[FIRST_PAGE] for one in arrivals), min(one[-1] for one in arrivals)
+    if end > start:
+        steady = sum(start < moment <= end for moment in moments) / (end - start)
+        yield Figure(f"{work}, once all are fetching pages", "requests/s", [steady], [len(hosts)])
     yield Figure(f"{work}, smallest gap on a host", "ms", [1000 * gap], [1000], at_least=1)
     yield f"Hosts: {len(moments):,} requests, timed as they arrived; {indexed:,} pages stored."
 
