@@ -96,11 +96,13 @@ class Candidates:
         replies = multi_search([engine_search(terms, within + one, 0) for one in narrowings])
         return [reply["estimatedTotalHits"] for reply in replies]
 
-    def scan(self, narrowing: str, newest_first: bool) -> Iterator[tuple[list[int], int]]:
+    def scan(
+        self, narrowing: str, newest_first: bool, steps: Sequence[int] = SCAN_STEPS
+    ) -> Iterator[tuple[list[int], int]]:
         """Batches of the pages that hold all the words, each with how many are still to come."""
         order = {"sort": ["updated:desc"]} if newest_first else {}
         within, offset = self._possible + narrowing, 0
-        for limit in SCAN_STEPS if self.readings else ():
+        for limit in steps if self.readings else ():
             replies = multi_search(
                 [
                     engine_search(self._rarest_first(terms), within, limit)

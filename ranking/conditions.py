@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from indexing.analysis.analyser import normalise
 from indexing.analysis.small_words import small_words
 from ranking.pages import Candidate, read_texts
-from ranking.phrases import phrase_pattern
+from ranking.phrases import has_phrase
 from ranking.query import Need, Query
 from ranking.term_table import TermTable
 
@@ -39,10 +38,11 @@ def _holds(
         small = small_words(query.language)
         keywords = [t for word, t in zip(need.phrase, need.terms, strict=True) if word not in small]
         held &= table.together(keywords).all(axis=1)  # Spares reading most pages that lack it.
-        places, pattern = held.nonzero()[0], phrase_pattern(need.phrase)
+        places = held.nonzero()[0]
         for start in range(0, len(places), TEXTS_AT_ONCE):
             batch = {pages[place].id: place for place in places[start : start + TEXTS_AT_ONCE]}
             for page_id, texts in read_texts(batch).items():
-                normal = (normalise(text, query.language) for text in texts)
-                held[batch[page_id]] = any(map(pattern.search, normal))
+                held[batch[page_id]] = any(
+                    has_phrase(text, need.phrase, query.language) for text in texts if text
+                )
     return held

@@ -29,6 +29,7 @@ from ranking.term_table import TermTable
 DEPTH = MAX_RESULTS + 50  # A page of results may start at the last offset.
 FACET_DEPTH = 5_000
 PAGES_AT_ONCE = 600
+SPARE_NEWEST, DAY = 60, 86_400
 NEAREST_IN_MEANING = 40
 # Past the first results, a page that lacks a word needs this share of the best score.
 ALWAYS_LISTED, WEAKEST_SHARE = 20, 0.1
@@ -167,11 +168,11 @@ class Listing:
         request, query = self.request, self.query
         if (
             request.offset + request.limit >= len(self.results)
-            or request.by_date
             or self.filters
             or query.excluded
             or any(need.phrase for need in query.needs)
             or found.certain < (1 - COUNT_TOLERANCE) * found.with_all_words
+            or (request.by_date and not self._add_newest(request.offset + request.limit))
         ):
             return False
         complete = [copies for copies in self.results if copies[0].id not in self.head.partial]
@@ -187,6 +188,14 @@ class Listing:
         self._unlisted = max(found.certain - len(complete) - len(request.without), 0)
         self.is_about = not (request.facets and is_exact)
         return True
+
+    def _add_newest(self, wanted: int) -> bool:
+        """Whether so many results are now sure to be the newest. The engine sorts only by day."""
+        ids, _ = next(self._candidates.scan("", newest_first=True, steps=[wanted + SPARE_NEWEST]))
+        pages = self._read(ids, terms=False)
+        self._add([page for page in pages if page.id not in self.head.places])
+        unread_before = (pages[-1].updated // DAY + 1) * DAY if pages else inf
+        return sum(copies[0].updated >= unread_before for copies in self.results) >= wanted
 
     def _add_tail(self) -> None:
         depth = FACET_DEPTH if self.request.facets else DEPTH

@@ -3,9 +3,19 @@
 import re
 from functools import lru_cache
 
-from indexing.analysis.analyser import UNSPACED, is_number, is_unspaced
+from indexing.analysis.analyser import UNSPACED, is_number, is_unspaced, normalise
 
 _LETTER = rf"[^\W\d_{UNSPACED}]"
+
+
+def has_phrase(text: str, phrase: tuple[str, ...], language: str) -> bool:
+    """Normalising is slow, so it is first tried on the words where the phrase seems to be."""
+    pattern, lowered = phrase_pattern(phrase), text.encode().lower().decode()  # Quick: ASCII only.
+    if seeming := pattern.search(lowered):
+        start, end = lowered.rfind(" ", 0, seeming.start()), lowered.find(" ", seeming.end())
+        if pattern.search(normalise(lowered[start + 1 : None if end < 0 else end], language)):
+            return True
+    return bool(pattern.search(normalise(text, language)))
 
 
 @lru_cache(maxsize=256)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import NamedTuple
 
 from ranking.request import Facet
 
@@ -9,8 +10,7 @@ from ranking.request import Facet
 MARK_START, MARK_END = "\ue000", "\ue001"
 
 
-@dataclass(frozen=True)
-class Hit:
+class Hit(NamedTuple):
     page_id: int
     url: str
     title: str
@@ -30,7 +30,7 @@ class Hit:
     custom2: list[str]
     custom3: list[str]
     # With `explain`: "text", "file type", "freshness" and "popularity". The score is their product.
-    factors: dict[str, float] = field(default_factory=dict)
+    factors: dict[str, float]
 
 
 @dataclass(frozen=True)

@@ -26,8 +26,7 @@ from searchgov.embedded.stores import start_stores
 from searchgov.embedded.supervisor import Supervisor
 
 DUMP, FACTS = "database.dump", "searchgov.json"
-# Any command makes the first, and taking the folder makes the next three.
-NOT_DATA = {"secrets.json", "lock", "identity.json", "processes.json", "lost+found"}
+NOT_DATA = {"secrets.json", "lock", "lost+found"}  # any command makes the first
 
 
 def back_up(file: Path) -> None:

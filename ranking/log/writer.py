@@ -41,16 +41,17 @@ def write(events: Sequence[Event]) -> None:
         site.pk: timezone.localdate(timezone=site.agency.zone)
         for site in sites.select_related("agency")
     }
-    events = [event._replace(query=redact(event.query)) for event in events]
+    redacted = {query: redact(query) for query in {event.query for event in events}}
+    events = [event._replace(query=redacted[event.query]) for event in events]
     events = [event for event in events if event.query and event.site.pk in today]
     by_site: dict[tuple, Counter] = defaultdict(Counter)
     by_query: dict[tuple, Counter] = defaultdict(Counter)
     visitors: dict[tuple, set[int]] = defaultdict(set)
-    for site, query, address, has_results, clicked in events:
+    for (site, query, address, has_results, clicked), times in Counter(events).items():
         searched = clicked is None
         counts = (searched, searched and not has_results, not searched)
         for totals in by_site[site.pk,], by_query[site.pk, query]:
-            totals.update(dict(zip(COUNTS, map(int, counts), strict=True)))
+            totals.update(dict(zip(COUNTS, (times * count for count in counts), strict=True)))
         if has_results and REDACTED not in query:
             visitors[site.pk, query].add(visitor_number(address, site.pk, query))
     answered = {key: {"visitors": list(numbers)} for key, numbers in visitors.items()}

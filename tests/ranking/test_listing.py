@@ -84,6 +84,15 @@ def test_a_filter_orders_and_counts_pages_that_were_far_down_the_list(index, ask
     assert paths("dog easement filetype:pdf") == ["/twice", "/once"]
 
 
+@pytest.mark.parametrize("gap", [timedelta(days=1), timedelta(seconds=1)])
+def test_the_newest_come_first_from_anywhere_in_the_list(index, ask, gap):
+    pages = numbered(200).items()
+    index({path: page | {"updated": START + gap * n} for n, (path, page) in enumerate(pages)})
+    found = ask("easement", by_date=True, offset=5, limit=5)
+    assert [hit.updated for hit in found.hits] == [START + gap * n for n in range(194, 189, -1)]
+    assert found.total == 200
+
+
 def test_filetype_finds_by_real_type_and_family(index, paths):
     kinds = {"/a.pdf": "html", "/b": "pdf", "/c": "docx"}
     index({path: {"title": f"Plan {path}", "file_type": kind} for path, kind in kinds.items()})
