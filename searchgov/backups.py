@@ -32,7 +32,7 @@ NOT_DATA = {"secrets.json", "lock", "lost+found"}  # any command makes the first
 def back_up(file: Path) -> None:
     """One moment's state, whatever runs meanwhile. The file appears only when it is whole."""
     connection.ensure_connection()
-    facts = {"secret_key": settings.SECRET_KEY, "demo_port": DataFolder().read("ports").get("demo")}
+    facts = {"secret_key": settings.SECRET_KEY}
     passing = [f"--exclude-table-data={model._meta.db_table}" for model in (OrmQ, Rebuild)]
     with tempfile.TemporaryDirectory(dir=file.parent, prefix=".backup-") as folder:
         draft = Path(folder, "backup")
@@ -64,8 +64,6 @@ def restore(file: Path) -> None:
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
             raise
         folder.write("secrets", folder.secrets | {"django": facts["secret_key"]})
-        if facts["demo_port"]:  # its pages are stored under that address
-            folder.write("ports", folder.read("ports") | {"demo": facts["demo_port"]})
 
 
 def _contents(folder: DataFolder) -> list[Path]:

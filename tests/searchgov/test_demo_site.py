@@ -7,6 +7,8 @@ from indexing.extract.extracted import Download
 from indexing.fetch.robots import Robots
 from indexing.verify.tag import TAG_NAME, find_tags
 from searchgov.demo import server
+from searchgov.demo.agency import start_demo
+from tests.support.crawling import finish
 
 
 @pytest.fixture(scope="module")
@@ -42,3 +44,15 @@ def test_an_unchanged_page_is_not_sent_again(home):
 
 def test_only_the_sites_own_pages_are_served(home):
     assert get(f"{home}/layout.html").status_code == 404
+
+
+def test_the_demo_keeps_its_settings_when_its_port_is_taken(db, monkeypatch):
+    monkeypatch.setenv("SEARCHGOV_DEMO_ENDPOINT", "")
+    site, crawl = start_demo()
+    finish(crawl)
+    site.synonyms.create(words="boat, kayak")
+    same_site, crawl = start_demo()  # the first server still holds the port
+    assert finish(crawl).state == "finished"
+    assert same_site == site and site.synonyms.exists()
+    assert crawl.crawler.pages.filter(url=site.best_bets.get().url, status="indexed").exists()
+    assert {page.host for page in crawl.crawler.pages.all()} == {site.domains.get().prefix}

@@ -40,7 +40,7 @@ class Command(SupportCommand):
             _choose_port(folder, port)
             start_stores(supervisor)
             prepare()
-            demo_site, demo_crawl = start_demo(folder) if demo else (None, None)
+            demo_site, demo_crawl = start_demo() if demo else (None, None)
             supervisor.start(processes.workers())
             supervisor.start(processes.web(folder))
             if demo_site and demo_crawl:
