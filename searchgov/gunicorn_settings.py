@@ -5,7 +5,15 @@ import shutil
 import tempfile
 from typing import Any
 
+from gunicorn.glogging import Logger
+
 from searchgov.logs import LOGGING
+
+
+class NoAccessLog(Logger):
+    def access(self, *details: Any) -> None:
+        """Otherwise a line is made for every request, and then dropped."""
+
 
 workers = int(os.environ.get("WEB_CONCURRENCY") or min(os.cpu_count() or 1, 4))
 threads = 4
@@ -14,6 +22,7 @@ graceful_timeout = 3
 control_socket_disable = True
 limit_request_line = 8190
 logconfig_dict = LOGGING
+logger_class = NoAccessLog
 
 if os.environ.get("SEARCHGOV_METRICS_TOKEN"):
     # Each process counts in a file here, and a scrape adds them up.
