@@ -22,13 +22,19 @@ def hits_for(shown: Sequence[tuple[Listing, Candidate]]) -> list[Hit]:
             continue
         highlighter = highlighters[listing]
         title, description, body = row.pop("title"), row.pop("description"), row.pop("body")
-        snippet, lacking = highlighter.snippet(description, body)
+        snippet, lacking = highlighter.snippet(description, _below_heading(title, body))
         if len(body) == BODY_CHARACTERS and _holds_any(page, lacking):
             for _, _, whole, *_ in read_texts([page.id]).values():
-                snippet, _ = highlighter.snippet(description, whole)
+                snippet, _ = highlighter.snippet(description, _below_heading(title, whole))
         factors = listing.factors_of(page) if listing.request.explain else {}
         hits.append(Hit(title=highlighter.mark(title), snippet=snippet, factors=factors, **row))
     return hits
+
+
+def _below_heading(title: str, body: str) -> str:
+    """A page's first line is often its title again, which the visitor has just read."""
+    heading, _, rest = body.partition("\n")
+    return rest if rest and f"{title} ".startswith(f"{heading} ") else body
 
 
 def _holds_any(page: Candidate, terms: list[str]) -> bool:

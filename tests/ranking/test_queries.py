@@ -117,3 +117,8 @@ def test_the_end_of_a_very_long_document_is_found(index, ask):
 def test_odd_queries_find_nothing(index, paths, query):
     index(titled("Fees"))
     assert paths(query) == []
+
+
+def test_a_snippet_does_not_repeat_the_title(index, ask):
+    index({"/a": {"title": "Passports | Parks", "body": "Passports\nRenew a passport by mail."}})
+    assert ask("passport").hits[0].snippet.startswith("Renew a")
