@@ -31,6 +31,7 @@ class ModelError(Exception):
 
 class Encoder:
     def __init__(self, folder: Path) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or it reports its use to Microsoft
         import onnxruntime
         from tokenizers import Tokenizer
 
