@@ -40,18 +40,19 @@ class Base:
             href = _CONTROLS.sub("", href).strip()
         if not href or len(href) > MAX_URL_LENGTH:
             return ""
-        # urljoin would cost more than all the rest of extraction, and few links need it.
-        if _PLAIN_URL.match(href):
-            return href
-        if href[0] == "?":
-            return _join(self.url, href)
-        if _PLAIN_PATH.fullmatch(href):
-            return (self.origin if href[0] == "/" else self._folder) + href
-        return _join(self._folder, href)
+        if href.startswith(("/", "http://", "https://")):
+            return _join(self.origin, href)
+        return _join(self.url if href[0] == "?" else self._folder, href)
 
 
 @lru_cache(maxsize=4096)
 def _join(base_url: str, href: str) -> str:
+    """Most links mean the same on every page of a site or folder, and stand on most of them."""
+    # urljoin would cost more than all the rest of extraction, and few links need it.
+    if _PLAIN_URL.match(href):
+        return href
+    if href[0] != "?" and _PLAIN_PATH.fullmatch(href):
+        return base_url + href
     try:
         url = urljoin(base_url, href)
         parts = urlsplit(url)
@@ -59,12 +60,6 @@ def _join(base_url: str, href: str) -> str:
     except ValueError:
         return ""
     return url if is_web else ""
-
-
-@lru_cache(maxsize=4096)
-def _resolve_rooted(origin: str, href: str) -> str:
-    """Most links mean the same on every page of a site, and stand on most of them."""
-    return Base(origin).resolve(href)
 
 
 def find_base(root: Element, url: str) -> Base:
@@ -81,8 +76,7 @@ def find_links(root: Element, base: Base, is_known: Callable[[str], bool]) -> li
         # Menus are often written twice, for wide and for narrow screens.
         if not href or href in seen:
             continue
-        is_rooted = href.startswith(("/", "http://", "https://"))
-        url = _resolve_rooted(base.origin, href) if is_rooted else base.resolve(href)
+        url = base.resolve(href)
         if not url or is_known(url):
             seen.add(href)
         elif "nofollow" not in tag.get("rel", "").lower():
