@@ -1,10 +1,13 @@
 """The end of a run: apply or hold its staged changes, finish its report and tell the owner."""
 
+from itertools import islice
+
 from django.db import connection
+from django.db.models.functions import Length
 from django.utils import timezone
 
-from indexing import reasons
-from indexing.crawl import holds
+from indexing import bulk, reasons
+from indexing.crawl import frontier, holds
 from indexing.crawl.plan import redirect_targets
 from indexing.models import Crawl, Page, Visit
 from indexing.report.advice import advice
@@ -12,10 +15,12 @@ from indexing.report.sending import mail_if_wanted
 from indexing.signals import crawl_ended
 
 State = Crawl.State
+FEW_VISITS = 500
 BLOCKED = "The site turns our crawler away. Have it allowed; the pages in the results stay there."
 
 
 def settle(crawl: Crawl) -> None:
+    _tell_planner_of(crawl)
     _keep_redirect_targets(crawl)
     lost = holds.losses(crawl)
     held_because = holds.reason_to_hold(crawl, lost)
@@ -39,7 +44,17 @@ def end(crawl: Crawl, state: State, problem: str = "") -> None:
     crawl.save()
     if state != State.CANCELLED:
         mail_if_wanted(crawl)
-    crawl_ended.send(None, crawl=crawl)
+    crawl_ended.send(None)
+
+
+def _tell_planner_of(crawl: Crawl) -> None:
+    """PostgreSQL takes a run that it has not counted for a few rows, and joins them in n² steps."""
+    if crawl.visits.count() > FEW_VISITS:
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "ANALYZE (SKIP_LOCKED) indexing_visit (crawl_id, kind, page_id, reason, change),"
+                " indexing_page (crawler_id, listed_in, status)"
+            )
 
 
 def _keep_redirect_targets(crawl: Crawl) -> None:
@@ -76,22 +91,18 @@ def _failure(crawl: Crawl) -> str:
 
 def _mark_duplicates(crawl: Crawl) -> None:
     """For the report alone. All copies stay indexed: each may be the only one in some scope."""
-    before, after = reasons.detail("duplicate", "\0").split("\0")
-    with connection.cursor() as cursor:
-        cursor.execute(
-            """
-            UPDATE indexing_visit visit
-            SET reason = 'duplicate', detail = %s || copy.original || %s
-            FROM (
-                SELECT id, url, first_value(url) OVER (
-                    PARTITION BY fingerprint ORDER BY length(url), url) AS original
-                FROM indexing_page JOIN indexing_content ON page_id = id WHERE crawler_id = %s
-            ) copy
-            WHERE crawl_id = %s AND page_id = copy.id AND copy.url <> copy.original
-                AND reason = '' AND staged IS NULL
-            """,
-            [before, after, crawl.crawler_id, crawl.pk],
-        )
+    visits = crawl.visits.filter(reason="", staged__isnull=True, page__content__isnull=False)
+    rows = visits.values_list("pk", "url", "page__content__fingerprint").iterator()
+    while batch := list(islice(rows, frontier.BATCH)):
+        alike = crawl.crawler.pages.filter(content__fingerprint__in={text for *_, text in batch})
+        shortest_last = alike.order_by(-Length("url"), "-url")
+        originals = dict(shortest_last.values_list("content__fingerprint", "url"))
+        copies = [
+            Visit(pk=pk, reason="duplicate", detail=reasons.detail("duplicate", original))
+            for pk, url, text in batch
+            if (original := originals.get(text, url)) != url
+        ]
+        bulk.update(copies, ["reason", "detail"])
 
 
 def _mark_redirect_loops(crawl: Crawl) -> None:
