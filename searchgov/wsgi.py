@@ -1,7 +1,6 @@
 import os
 from importlib import import_module
 
-from django.conf import settings
 from django.core.signals import request_started
 from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections
@@ -14,5 +13,5 @@ memory.collect_seldom()
 application = get_wsgi_application()
 request_started.disconnect(close_old_connections)  # it has run at the end of the last request
 request_started.connect(drop_if_dead)
-import_module(settings.ROOT_URLCONF)  # once, not in each process on its first request
+import_module("searchgov.warming").load_ahead()
 memory.share_with_children()

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -15,57 +16,56 @@ from ranking.candidates import engine_search
 from ranking.followers import Members
 from ranking.meaning import model as models
 from ranking.meaning.encoder import DIMENSIONS, Encoder, ModelError, encode_some, is_installed
-from ranking.meaning.vectors import PASSAGES, SCALE, SIGN_WORDS, VectorFiles, signs_of
+from ranking.meaning.vectors import SCALE, VectorFiles, signs_of
 from ranking.profile import Profile
 from ranking.scope import Scope
 
 MIN_COSINE = 0.40  # for a page to be found by meaning alone; nonsense seldom comes this near
 TITLE_HANDICAP = 0.08  # a few words alone come nearer to a query than any passage of text does
-SHORTLIST = 1000  # passages measured exactly; in a larger scope their signs choose which
+SHORTLIST = 300  # pages measured exactly; in a larger scope their signs choose which
 MAX_LISTED_PAGES = 2000  # a filter that passes more is met by asking for more of the nearest
 
 
-class Passages:
-    """Where some pages' passages lie in the files, with their signs laid out for scanning."""
+class EmbeddedPages:
+    """Those of some pages that have vectors, with their signs laid out for scanning."""
 
     def __init__(self, files: VectorFiles, page_ids: np.ndarray) -> None:
         self.page_ids, self.version = page_ids, files.version
         page_ids = page_ids[page_ids < len(files.signs)]
-        rows = (page_ids[:, None] * PASSAGES + np.arange(PASSAGES)).ravel()
-        signs = files.signs.reshape(-1, SIGN_WORDS)
-        self._rows = rows[signs[rows, 0] != 0]
-        self._signs = np.ascontiguousarray(signs.take(self._rows, axis=0).T)
-        self._components = files.components.reshape(-1, DIMENSIONS)
+        self._embedded = page_ids[files.signs[page_ids, 0] != 0]
+        self._signs = np.ascontiguousarray(files.signs.take(self._embedded, axis=0).T)
+        self._components = files.components
 
     def nearest(self, vector: np.ndarray, count: int) -> list[int]:
-        rows = self._shortlist(vector, max(SHORTLIST, count * PASSAGES))
-        cosines = _cosines(self._components.take(rows, axis=0), vector)
+        pages = self._shortlist(vector, max(SHORTLIST, 2 * count))
+        cosines = _cosines(self._components.take(pages, axis=0), vector).max(axis=1)
         near = (cosines >= MIN_COSINE).nonzero()[0]
-        pages = rows[near[np.argsort(-cosines[near], kind="stable")]] // PASSAGES
-        return list(dict.fromkeys(pages.tolist()))[:count]
+        return pages[near[np.argsort(-cosines[near], kind="stable")[:count]]].tolist()
 
     def _shortlist(self, vector: np.ndarray, size: int) -> np.ndarray:
-        if len(self._rows) <= size:
-            return self._rows
+        if len(self._embedded) <= size:
+            return self._embedded
         # A wrong sign counts only where the query's component is among its larger half.
-        telling = signs_of(np.abs(vector) - np.median(np.abs(vector)))
-        distances = np.zeros(len(self._rows), np.uint8)
-        wrong = np.empty(len(self._rows), np.uint64)
+        telling = signs_of(np.abs(vector) - np.sort(np.abs(vector))[DIMENSIONS // 2])
+        distances = np.zeros(len(self._embedded), np.uint8)
+        wrong = np.empty(len(self._embedded), np.uint64)
         for theirs, ours, mask in zip(self._signs, signs_of(vector), telling, strict=True):
             np.bitwise_xor(theirs, ours, out=wrong)
             wrong &= mask
             distances += np.bitwise_count(wrong)
-        cutoff = int(np.bincount(distances).cumsum().searchsorted(size))
-        return self._rows.take((distances <= cutoff).nonzero()[0])
+        cutoff = bisect_left(range(255), size, key=lambda most: np.count_nonzero(distances <= most))
+        # Thousands of pages may tie, if they have the same text.
+        tied = (distances == cutoff).nonzero()[0][:size]
+        return self._embedded[np.append((distances < cutoff).nonzero()[0], tied)]
 
 
 class EmbeddedMembers(Members):
-    _passages: Passages | None = None
+    _embedded: EmbeddedPages | None = None
 
-    def passages(self, files: VectorFiles) -> Passages:
-        known = self._passages
+    def embedded(self, files: VectorFiles) -> EmbeddedPages:
+        known = self._embedded
         if not known or known.page_ids is not self.ids or known.version != files.version:
-            known = self._passages = Passages(files, self.ids)
+            known = self._embedded = EmbeddedPages(files, self.ids)
         return known
 
 
@@ -88,18 +88,16 @@ class Comparison:
             if reply["estimatedTotalHits"] <= MAX_LISTED_PAGES:
                 ids = np.array([hit["id"] for hit in reply["hits"]], np.int64)
                 ids = np.intersect1d(ids, members.ids, assume_unique=True)
-                return Passages(self._files, ids).nearest(self._vector, count)
+                return EmbeddedPages(self._files, ids).nearest(self._vector, count)
             count = min(count * (members.size // reply["estimatedTotalHits"] + 1), MAX_LISTED_PAGES)
-        return members.passages(self._files).nearest(self._vector, count)
+        return members.embedded(self._files).nearest(self._vector, count)
 
     def cosines(self, page_ids: Sequence[int]) -> np.ndarray:
         """Of each page's nearest passage; NaN for a page that is not embedded."""
-        ids, signs = np.asarray(page_ids, np.int64), self._files.signs
-        present = (signs.take(ids, axis=0, mode="clip")[:, :, 0] != 0) & (ids < len(signs))[:, None]
-        pages, passages = present.nonzero()
-        cosines = np.full(present.shape, np.nan)
-        cosines[present] = _cosines(self._files.components[ids[pages], passages], self._vector)
-        cosines[present[:, 1], 0] -= TITLE_HANDICAP
+        ids, components = np.asarray(page_ids, np.int64), self._files.components
+        cosines = _cosines(components.take(ids, axis=0, mode="clip"), self._vector)
+        cosines[(cosines == 0) | (ids >= len(components))[:, None]] = np.nan  # no such passage
+        cosines[~np.isnan(cosines[:, 1]), 0] -= TITLE_HANDICAP
         return np.fmax.reduce(cosines, axis=1)
 
 
@@ -116,9 +114,15 @@ def compare(scope: Scope, text: str) -> Comparison | None:
     return Comparison(scope, folder, text)
 
 
+def load_model() -> None:
+    """If this machine has it, so that the first search need not."""
+    if (model := models.current()) and is_installed(models.folder_of(model)):
+        _encoder(models.folder_of(model))
+
+
 def _cosines(components: np.ndarray, vector: np.ndarray) -> np.ndarray:
     # Not a matrix product, for which the linear algebra library would start threads.
-    return np.einsum("ij,j->i", components, vector / SCALE, dtype=np.float32)
+    return np.einsum("ijk,k->ij", components, vector / SCALE, dtype=np.float32)
 
 
 def _caught_up(profile: Profile) -> Path | None:

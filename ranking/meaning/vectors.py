@@ -27,12 +27,12 @@ def signs_of(vectors: np.ndarray) -> np.ndarray:
 
 
 class VectorFiles:
-    """`components[page id, passage]` and `signs[page id, passage]`, zero where there is none."""
+    """`components[page id, passage]` and the `signs[page id]` of their sum; zero for none."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.components = np.zeros((0, PASSAGES, DIMENSIONS), np.int8)
-        self.signs = np.zeros((0, PASSAGES, SIGN_WORDS), np.uint64)
+        self.signs = np.zeros((0, SIGN_WORDS), np.uint64)
         self.version = ""
 
     def catch_up(self) -> None:
@@ -64,7 +64,8 @@ class VectorFiles:
                 newest = rows[-1][0]
                 components = {page_id: _components(packed or b"") for _, page_id, packed in rows}
                 self._write("components", components)
-                self._write("signs", {pk: signs_of(each) for pk, each in components.items()})
+                signs = {pk: signs_of(each.sum(axis=0)) for pk, each in components.items()}
+                self._write("signs", signs)
         return newest
 
     def _write(self, name: str, pages: dict[int, np.ndarray]) -> None:

@@ -13,14 +13,14 @@ MIN_USES = 100  # a rarer entry, such as "calender", is more often a slip
 
 def is_ordinary(word: str, language: str) -> bool:
     """Takes a folded word. Always false in a language that has no dictionary."""
-    hashes = _hashes(language)
+    hashes = load_dictionary(language)
     at = hashes.searchsorted(hash(word))
     return hash(word) in hashes[at : at + 1]
 
 
 @cached({}, condition=threading.Condition())
-def _hashes(language: str) -> np.ndarray:
-    """Under a megabyte, where the words themselves would take twenty."""
+def load_dictionary(language: str) -> np.ndarray:
+    """The words' hashes: under a megabyte, where the words themselves would take twenty."""
     known = language in SpellChecker.languages()
     uses = SpellChecker(language).word_frequency.items() if known else ()
     return np.sort(np.fromiter((hash(fold(word)) for word, n in uses if n >= MIN_USES), np.int64))
