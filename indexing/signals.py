@@ -5,5 +5,5 @@ from django.dispatch import Signal
 # The engine has taken a batch of changes. Arguments: page_ids, agency_ids.
 pages_indexed = Signal()
 
-# A run has ended, however it ended, or its held changes were decided. Argument: crawl.
+# A run has ended, however it ended.
 crawl_ended = Signal()

@@ -12,7 +12,6 @@ from indexing import reasons
 from indexing.crawl.recording import Change, apply_changes
 from indexing.fetch.fetcher import MAX_REDIRECTS
 from indexing.models import Content, Crawl, Crawler, Page, Visit
-from indexing.signals import crawl_ended
 from tenants.models import AuditEntry
 
 MAX_LOST_SHARE = 0.25
@@ -145,4 +144,3 @@ def _decide(crawl: Crawl, actor: object, decision: str) -> None:
         crawl.refresh_from_db()
         raise ValidationError("This run has no held changes: they were decided or checked again.")
     AuditEntry.record(actor, crawl, decision)
-    crawl_ended.send(None, crawl=crawl)

@@ -2,12 +2,14 @@
 
 import hashlib
 from collections.abc import Iterable
+from datetime import timedelta
 
 from django.db import transaction
 from django.db.models.functions import Left, Now
 
 from indexing.background import alone, wake
-from indexing.models import Content, Page
+from indexing.crawl.worker import awake_crawls
+from indexing.models import Content, IndexChange, Page
 from ranking.meaning import model as models
 from ranking.meaning.encoder import ModelError, encode_some
 from ranking.meaning.vectors import PASSAGES, VectorFiles
@@ -15,6 +17,7 @@ from ranking.models import PageChange, Passage, SentenceModel
 from tenants import revisions
 
 BATCH = 500
+GATHER_FOR = timedelta(seconds=30)
 PASSAGE_WORDS = 170
 UNTITLED_WORDS = 12
 READ_CHARACTERS = 12_000
@@ -30,7 +33,7 @@ def backlog() -> int:
 
 def embed_pages() -> None:
     with alone("embedder") as mine:
-        if not (mine and backlog()):
+        if not (mine and backlog()) or _is_gathering():
             return
         model = models.current() or models.adopt()
         try:
@@ -47,6 +50,12 @@ def passages_of(title: str, text: str) -> list[str]:
     starts = range(0, len(words), PASSAGE_WORDS)[: PASSAGES - 1]
     stretches = [f"{title}. {' '.join(words[at : at + PASSAGE_WORDS])}" for at in starts]
     return [title or " ".join(words[:UNTITLED_WORDS]), *stretches]
+
+
+def _is_gathering() -> bool:
+    """Loading the model costs as much as several pages, and a crawl brings few at a time."""
+    overdue = PageChange.objects.filter(embedded_at=None, noted_at__lt=Now() - GATHER_FOR)
+    return bool(IndexChange.objects.exists() or awake_crawls()) and not overdue.exists()
 
 
 def _embed_batch(model: SentenceModel) -> None:

@@ -2,6 +2,7 @@ import uuid
 
 import django.contrib.postgres.fields
 import django.db.models.deletion
+import django.db.models.functions.datetime
 import pgvector.django.halfvec
 from django.db import migrations, models
 
@@ -24,6 +25,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("page_id", models.BigIntegerField(unique=True)),
+                (
+                    "noted_at",
+                    models.DateTimeField(db_default=django.db.models.functions.datetime.Now()),
+                ),
                 ("embedded_at", models.DateTimeField(db_index=True, null=True)),
             ],
         ),

@@ -6,6 +6,7 @@ Pages are named by plain ids, so that a crawl never waits for, or fails over, on
 import uuid
 
 from django.db import models
+from django.db.models.functions import Now
 from pgvector.django import HalfVectorField
 
 from tenants.models import Owned, Source
@@ -15,6 +16,7 @@ class PageChange(models.Model):
     """The last time that a page was indexed or removed. A later change gets a higher id."""
 
     page_id = models.BigIntegerField(unique=True)
+    noted_at = models.DateTimeField(db_default=Now())
     embedded_at = models.DateTimeField(null=True, db_index=True)
 
     def __str__(self) -> str:

@@ -1,10 +1,12 @@
 import shutil
+from datetime import timedelta
 
 import numpy as np
 import pytest
 from django.utils import timezone
 
 from indexing import store
+from indexing.crawl import control
 from indexing.index.writer import send_changes
 from ranking.meaning import model, nearest, queue
 from ranking.meaning.encoder import FILES
@@ -83,6 +85,25 @@ def test_nearer_pages_outside_the_scope_or_its_limits_do_not_crowd_out_those_ins
     Takedown.objects.create(url="https://www.example.gov/down")
     assert comparison().nearest(2) == [best, dogs]
     assert comparison(within=((Address("www.example.gov", "/rules"),),)).nearest(1) == [dogs]
+
+
+def test_during_a_crawl_pages_wait_for_company_but_not_for_long(crawler, monkeypatch):
+    control.start(crawler, "a test")
+    build.indexed(crawler, {"/dogs": DOGS})
+    queue.embed_pages()
+    assert queue.backlog() == 1
+    monkeypatch.setattr(queue, "GATHER_FOR", timedelta(0))
+    queue.embed_pages()
+    assert queue.backlog() == 0
+
+
+def test_the_model_keeps_no_telemetry_for_its_maker(crawler, monkeypatch, tmp_path):
+    embedded(crawler, {"/dogs": DOGS})
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    embedded(crawler, {"/fees": FEES})
+    assert not list(tmp_path.rglob("Microsoft"))
 
 
 def test_a_large_scope_is_shortlisted_without_losing_the_nearest(crawler, monkeypatch):
