@@ -6,21 +6,18 @@ from typing import IO
 from django.apps import apps
 from django.core import serializers
 from django.db import transaction
+from django.db.models import Model
 
 from indexing.background import wake
 from indexing.index.writer import send_changes
+from indexing.models import Content, LinkPattern, Visit
 from tenants.models import Agency, AuditEntry, Owned, User
 
-# Credentials, and what only this program can read.
-LEFT_OUT = {
-    "password",
-    "digest",
-    "token",
-    "access_key",
-    "session_epoch",
-    "terms",
-    "words",
-    "staged",
+CREDENTIALS = {"password", "digest", "token", "access_key", "session_epoch"}
+INTERNAL: dict[type[Model], set[str]] = {  # what only this program can read
+    Content: {"terms"},
+    LinkPattern: {"words"},
+    Visit: {"staged"},
 }
 
 
@@ -29,7 +26,8 @@ def export(agency: Agency, file: IO[str], actor: object) -> None:
     owned = [model for model in apps.get_models() if issubclass(model, Owned)]
     tables = [model._base_manager.filter(**{model.agency_path: agency.pk}) for model in owned]
     for rows in [User.objects.filter(memberships__agency=agency), *tables]:
-        fields = {field.name for field in rows.model._meta.get_fields()} - LEFT_OUT
+        fields = {field.name for field in rows.model._meta.get_fields()}
+        fields -= CREDENTIALS | INTERNAL.get(rows.model, set())
         serializers.serialize(
             "jsonl", rows.order_by("pk").iterator(200), stream=file, fields=fields
         )

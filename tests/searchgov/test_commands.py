@@ -170,6 +170,12 @@ def test_an_export_holds_one_agency_and_no_credentials(site, crawler, pages, str
     assert not any(word in text for word in (site.access_key, crawler.token, "Roads", "password"))
 
 
+def test_an_export_has_the_words_of_synonyms(site, tmp_path):
+    site.synonyms.create(words="car, auto")
+    run("agency", "export", "Parks", tmp_path / "parks.jsonl")
+    assert "car, auto" in (tmp_path / "parks.jsonl").read_text()
+
+
 def test_a_deleted_agency_leaves_nothing_in_a_portals_results(pages, stranger):
     build.site(stranger.memberships.get().agency, "portal", "example.gov")
     assert "3 pages" in run("agency", "delete", "Parks", "--dry-run")
