@@ -39,8 +39,6 @@ class DateOrder(StrEnum):
 
 def read_text(cell: str) -> str:
     """Less HTML, as on Search.gov, and less the apostrophe that guards against formulas."""
-    if len(cell) > MAX_CELL_CHARACTERS:
-        raise ValidationError(f"This is over {MAX_CELL_CHARACTERS:,} characters.")
     if cell == as_text(cell[1:]):
         cell = cell[1:]
     try:

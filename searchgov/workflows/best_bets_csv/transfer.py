@@ -100,6 +100,8 @@ def _values(row: dict[Any, str], order: DateOrder | None) -> tuple[dict[str, Any
 def _value(name: str, cell: str, order: DateOrder | None) -> Any:
     if name in REQUIRED and not cell:
         raise ValidationError("This cannot be empty.")
+    if len(cell) > cells.MAX_CELL_CHARACTERS:
+        raise ValidationError(f"This is over {cells.MAX_CELL_CHARACTERS:,} characters.")
     match name:
         case "url":
             if not set(".:") & set(cell):  # one word is a host name too, but not a likely one

@@ -138,3 +138,11 @@ def test_a_file_with_no_header_keeps_what_it_has_no_column_for(site):
     import_best_bets(site, f"Pay now,{url},D", "tester")
     bet = site.best_bets.get()
     assert (bet.title, bet.keywords, bet.is_active) == ("Pay now", "fee", False)
+
+
+def test_a_best_bet_with_more_keywords_than_a_cell_takes_stops_no_export_or_import(site):
+    keywords = ", ".join(f"a long keyword, as the API allows {n}" for n in range(1000))
+    site.best_bets.create(title="T", url="https://a.gov/", description="D", keywords=keywords)
+    assert keywords in b"".join(export_lines(site)).decode()
+    import_best_bets(site, "Title,URL,Description\nNew,https://a.gov/,D", "tester")
+    assert site.best_bets.values_list("title", "keywords").get() == ("New", keywords)
