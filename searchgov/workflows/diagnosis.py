@@ -64,10 +64,10 @@ def diagnose(
 
     An operator may name neither, and gets the answer for the agency that crawls the address.
     """
-    url = clean_url(url).partition("#")[0]
+    url = clean_url(url)
     agency = site.agency if site else agency
     page = page or find_page(url, agency, site)
-    url = page.url if page else url
+    url = page.url if page else url.partition("#")[0]
     crawler = page.crawler if page else covering_crawler(url, agency)
     if agency is None and (owned := page or crawler):
         agency = owned.agency
@@ -93,7 +93,7 @@ def _answer(url: str, profile: Profile, page: Page | None, crawler: Crawler | No
     scope, address = Scope(profile, language), Address.of_key(url_key(url))
     if site and not site.is_active:
         return "inactive_site", f"The search site {site} is inactive, so it shows nothing."
-    for found in _findable(scope, Page.objects.filter(url_key=url_key(url))):
+    for found in _findable(scope, _pages_at(url)):
         return _showing(found, scope, page)
     if site and (excluded := [one for one in profile.excluded if one.covers(address)]):
         return "left_out", f"The Domains of {site} leave out {excluded[0]}."
@@ -112,6 +112,14 @@ def _answer(url: str, profile: Profile, page: Page | None, crawler: Crawler | No
             "We know of it, and will fetch it when a crawl reaches it.",
         )
     return page.reason, page.detail
+
+
+def _pages_at(url: str) -> QuerySet[Page]:
+    """Records at "/faq#fees" and "/faq#hours" share a key, but one says nothing of the other."""
+    pages, fragment = Page.objects.filter(url_key=url_key(url)), url.partition("#")[2]
+    return (
+        pages.filter(url__endswith=f"#{fragment}") if fragment else pages.exclude(url__regex="#.")
+    )
 
 
 def _findable(scope: Scope, rows: QuerySet) -> list[Candidate]:
@@ -168,9 +176,10 @@ def _unknown(url: str, crawler: Crawler | None) -> Answer:
 
 
 def _unverified(url: str, crawler: Crawler | None) -> Answer | None:
-    if not crawler or Rules(crawler, (w for w in crawler.websites.all() if w.is_verified)).covers(
-        url
-    ):
+    if not crawler:
+        return None
+    verified = [website for website in crawler.websites.all() if website.is_verified]
+    if Rules(crawler, verified).covers(url):
         return None
     return "not_verified", f"The crawler “{crawler}” cannot fetch it until its website is verified."
 

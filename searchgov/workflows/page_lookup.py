@@ -30,6 +30,7 @@ def find_page(url: str, agency: Agency | None, site: SearchSite | None = None) -
             page.status != Page.Status.INDEXED,
             page.is_preview and page.crawler_id not in previews,
             page.url != url,
+            page.url != url.partition("#")[0],
             page.pk,
         ),
     )

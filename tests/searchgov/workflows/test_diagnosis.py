@@ -2,7 +2,7 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
-from indexing.models import RobotsFile
+from indexing.models import Page, RobotsFile
 from ranking.profile import site_profile
 from ranking.request import SearchRequest
 from ranking.search import search
@@ -170,3 +170,14 @@ def test_a_takedown_outlasts_a_recrawl_that_finds_new_text(agency, owner, serve)
     assert found("parks") == []
     undo(takedown, "someone")
     assert found("parks", "new") == [f"{server.url}/fees"]
+
+
+def test_records_at_parts_of_one_page_are_answered_for_one_by_one(agency, site, crawler):
+    urls = [f"{FEES}#{part}" for part in ("adults", "staff", "children")]
+    build.indexed(crawler, {url: {"title": url} for url in urls})
+    Page.objects.update(crawler=None)
+    Page.objects.filter(url=urls[1]).update(user_segment="staff")
+    site.pushed_sources.add(crawler.source)
+    answers = [diagnose(url, agency) for url in urls]
+    assert [answer.page.url for answer in answers] == urls
+    assert [answer.code for answer in answers] == ["showing", "restricted", "showing"]
