@@ -15,7 +15,7 @@ from tenants.models import Role, Takedown
 @button
 def undo(screen: TaskAdmin, request: HttpRequest, takedown: Takedown) -> str:
     takedowns.undo(takedown, request.user)
-    messages.success(request, f"The takedown of {takedown} was undone.")
+    messages.success(request, f"The takedown was undone: {takedown}.")
     return admin_url(Takedown, "changelist")
 
 
@@ -23,7 +23,8 @@ def undo(screen: TaskAdmin, request: HttpRequest, takedown: Takedown) -> str:
 class TakedownAdmin(ReadOnlyAdmin):
     purpose = (
         "A takedown keeps an address out of results and suggestions from the very next search, "
-        "whatever later crawls find, until you undo it."
+        "whatever later crawls find, until you undo it. The part after # is ignored: a takedown "
+        "of /faq#fees hides /faq, and the pushed records at all of its other parts."
     )
     row_tasks = {undo: Role.EDITOR}
     add_form_template = "admin/takedown/add_form.html"

@@ -26,7 +26,11 @@ class Takedown(Setting):
         ordering = ["-id"]
 
     def __str__(self) -> str:
-        return f"{self.url} and everything below it" if self.is_prefix else self.url
+        """What it hides, which is more than a typed fragment, or a prefix's query, suggests."""
+        page, _, fragment = self.url.partition("#")
+        if self.is_prefix:
+            return f"{page.partition('?')[0]} and everything below it"
+        return f"{page}, whatever follows the #" if fragment else page
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.url = clean_url(self.url)

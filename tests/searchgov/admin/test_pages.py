@@ -2,6 +2,7 @@ import csv
 import io
 
 import pytest
+from django.core.management import call_command
 
 from indexing.models import Page
 from searchgov.admin import pages as page_screen
@@ -92,3 +93,20 @@ def test_a_takedown_records_who_and_why_and_can_be_undone(client, pages, agency)
 def test_staff_cannot_take_down_for_every_agency(client):
     submit(client, admin_url(Takedown, "add"), url=HOST, reason="Rival", agency="")
     assert not Takedown.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("typed", "is_prefix", "said"),
+    [
+        ("/faq#fees", False, "/faq, whatever follows the #"),
+        ("/faq?entry=fees#top", True, "/faq and everything below it"),
+    ],
+)
+def test_a_takedown_says_when_it_is_wider_than_its_address(client, typed, is_prefix, said):
+    form = admin_url(Takedown, "add")
+    assert "The part after # is ignored" in text_of(client.get(form))
+    ticked = {"is_prefix": "on"} if is_prefix else {}
+    done = submit(client, form, url=HOST + typed, reason="Wrong", **ticked)
+    assert f"Taken down: {HOST}{said}." in text_of(client.get(done.url))
+    asked = [HOST + typed, "--reason=Wrong", *["--prefix"] * is_prefix]
+    assert call_command("takedown", *asked) == f"Took down {HOST}{said}."
