@@ -122,11 +122,15 @@ class MemberAdmin(TaskAdmin):
     @admin.action(description="Send the invitation again")
     def invite_again(self, request: HttpRequest, rows: QuerySet[Membership]) -> None:
         for membership in rows:
-            if membership.is_invited:
-                people.send_invitation(membership, request.user)
-                messages.success(request, f"Invited {membership.user} again.")
-            else:
+            if not membership.is_invited:
                 messages.info(request, f"{membership.user} has joined already.")
+                continue
+            try:
+                people.invite_again(membership, request.user)
+            except ValidationError as error:
+                messages.error(request, f"{membership.user} was not invited again. {error.message}")
+            else:
+                messages.success(request, f"Invited {membership.user} again.")
 
     @admin.action(description="Reset two-step sign-in (for a lost phone)")
     def reset_second_factor(self, request: HttpRequest, rows: QuerySet[Membership]) -> None:

@@ -1,14 +1,20 @@
 """Who belongs to an agency, and in what role."""
 
+from datetime import timedelta
+
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from indexing.mail import mail
 from indexing.models import Crawler
 from searchgov.accounts.links import password_link
 from tenants.models import Agency, AuditEntry, Membership, Role, User
+
+MAX_INVITATIONS_A_DAY = 100  # for each agency: an invitation mails any address, in our name
+INVITED = "Invited as"
 
 
 def find_user(email: str) -> User:
@@ -37,6 +43,23 @@ def audit(actor: object, user: User, change: str) -> None:
 def check_invitation(agency: Agency, email: str) -> None:
     if find_member(agency, email):
         raise ValidationError(f"{email} is already a member of {agency}.")
+    _check_allowance(agency)
+
+
+def _check_allowance(agency: Agency) -> None:
+    """Counted in the audit trail, which removing the invited does not shorten."""
+    _lock(agency.pk)
+    recent = AuditEntry.objects.filter(agency=agency, at__gt=timezone.now() - timedelta(days=1))
+    if recent.filter(change__startswith=INVITED).count() >= MAX_INVITATIONS_A_DAY:
+        raise ValidationError(
+            f"An agency can send at most {MAX_INVITATIONS_A_DAY} invitations in 24 hours. "
+            "Try again tomorrow."
+        )
+
+
+def _lock(agency_id: int) -> Agency:
+    """Other changes to the agency's members wait until this transaction ends."""
+    return Agency.objects.select_for_update(no_key=True).get(pk=agency_id)
 
 
 @transaction.atomic
@@ -45,14 +68,20 @@ def invite(agency: Agency, email: str, role: Role, actor: object) -> Membership:
     check_invitation(agency, email)
     user = User.objects.for_email(email)
     membership = agency.memberships.create(user=user, role=role, is_invited=True)
-    send_invitation(membership, actor)
+    _send_invitation(membership, actor)
     return membership
 
 
-def send_invitation(membership: Membership, actor: object) -> None:
+@transaction.atomic
+def invite_again(membership: Membership, actor: object) -> None:
+    _check_allowance(membership.agency)
+    _send_invitation(membership, actor)
+
+
+def _send_invitation(membership: Membership, actor: object) -> None:
     role = membership.get_role_display().lower()
     _welcome(membership.user, f"{membership.agency} as {role}")
-    AuditEntry.record(actor, membership, f"Invited as {role}.")
+    AuditEntry.record(actor, membership, f"{INVITED} {role}.")
 
 
 @transaction.atomic
@@ -86,7 +115,7 @@ def check_step_down(membership: Membership, successor: User | None, actor: objec
 
     Call it in the transaction that makes the change: it makes other such changes wait.
     """
-    agency = Agency.objects.select_for_update(no_key=True).get(pk=membership.agency_id)
+    agency = _lock(membership.agency_id)
     user, others = membership.user, other_admins(membership)
     admins = agency.memberships.filter(role=Role.ADMIN)
     if admins.filter(user=user).exists():

@@ -4,11 +4,13 @@ import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from datetime import timedelta
 
 import pytest
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 from django.db import connection
+from django.db.models import F
 from django.test import Client
 
 from indexing.models import OutgoingMail
@@ -67,6 +69,26 @@ def test_an_invitation_leads_to_a_password_and_into_the_agency(browser, client, 
     assert not agency.memberships.filter(is_invited=True)
     assert trail(agency) == ["Invited as editor."] * 2
     assert "already a member" in invite(browser, agency, "NEW@example.gov").text
+
+
+def test_an_agency_sends_only_so_many_invitations_in_a_day(browser, agency, stranger, monkeypatch):
+    monkeypatch.setattr(people, "MAX_INVITATIONS_A_DAY", 2)
+    invite(browser, agency, "first@example.gov")
+    people.remove(people.find_member(agency, "first@example.gov"), "test")
+    invite(browser, agency, "second@example.gov")
+
+    assert "at most 2 invitations" in invite(browser, agency, "third@example.gov").text
+    second = people.find_member(agency, "second@example.gov")
+    assert "at most 2 invitations" in act(browser, "invite_again", second).text
+    with pytest.raises(CommandError, match="at most 2 invitations"):
+        call_command("add_user", "third@example.gov", "--agency", "Parks")
+    assert OutgoingMail.objects.count() == 2
+    assert not User.objects.filter(email="third@example.gov")
+
+    call_command("add_user", "third@example.gov", "--agency", "Roads")
+    AuditEntry.objects.update(at=F("at") - timedelta(days=1))
+    invite(browser, agency, "third@example.gov")
+    assert OutgoingMail.objects.filter(to="third@example.gov").count() == 2
 
 
 def test_inviting_reveals_nothing_of_an_account_at_another_agency(browser, agency, stranger):
