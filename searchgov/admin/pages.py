@@ -14,6 +14,7 @@ from django.core.paginator import Paginator
 from django.db.models import F, QuerySet, Value
 from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from indexing import reasons
@@ -97,7 +98,7 @@ class PageAdmin(ReadOnlyAdmin):
     list_tasks = {page_diagnosis.why: Role.VIEWER, export: Role.VIEWER}
     row_tasks = {page_diagnosis.retitle: Role.EDITOR}
     change_list_template = "admin/page/change_list.html"
-    list_display = ["url", "title", "state", "fetched"]
+    list_display = ["page", "state", "fetched"]
     list_filter = ["status", ReasonFilter, ("crawler", CrawlerFilter), "source"]
     search_fields = ["url"]
     search_help_text = "Words in the title or address, a folder, or a whole address."
@@ -149,8 +150,11 @@ class PageAdmin(ReadOnlyAdmin):
             self.message_user(request, "Pushed records change only through the API.", "warning")
 
     @admin.display
-    def title(self, page: Any) -> str:
-        return page.title
+    def page(self, page: Any) -> str:
+        # One column for both, or the list would not fit between the menu and the filters.
+        if not page.title:
+            return page.url
+        return format_html('{}<div class="address">{}</div>', page.title, page.url)
 
     @admin.display(description="Status")
     def state(self, page: Page) -> str:

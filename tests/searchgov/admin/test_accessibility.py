@@ -1,4 +1,4 @@
-"""axe-core on every admin screen and sign-in page."""
+"""Admin screens and sign-in pages in a browser: axe-core on all, and the width of a list."""
 
 from mimetypes import guess_type
 from pathlib import Path
@@ -9,9 +9,11 @@ from axe_playwright_python.sync_playwright import Axe
 from django.contrib.staticfiles import finders
 from django.http import HttpResponse
 from django.test import Client
+from django.utils import timezone
 
 from searchgov.accounts.links import password_link
 from tenants.models import User
+from tests.support import build
 from tests.support.accounts import give_app, give_password, sign_in, signed_in
 from tests.support.screens import main_of, routes
 from tests.support.tenant import Tenant
@@ -19,8 +21,8 @@ from tests.support.web_server import Reply, page
 
 
 @pytest.fixture
-def violations(tab, serve, db):
-    """Checks a response in the browser. Only copies are served, so rows need not be committed."""
+def display(tab, serve, db):
+    """Opens a response in the browser. Only copies are served, so rows need not be committed."""
 
     def show(response):
         headers = {"Content-Type": response["Content-Type"], "Cache-Control": "max-age=600"}
@@ -31,17 +33,26 @@ def violations(tab, serve, db):
         kind = {"Content-Type": guess_type(path or "")[0], "Cache-Control": "max-age=600"}
         return Reply(Path(path).read_bytes(), headers=kind) if path else Reply(status=404)
 
-    def check(response):
-        path = response.request["PATH_INFO"]
-        server.replies[copy := f"/{len(server.replies)}{path}"] = show(response)
+    def open_copy(response):
+        copy = f"/{len(server.replies)}{response.request['PATH_INFO']}"
+        server.replies[copy] = show(response)
         tab.goto(server.url + copy)
-        tab.add_script_tag(url="/axe.js")  # by address, so that it is compiled only once
-        found = tab.evaluate("axe.run({resultTypes: ['violations']}).then(all => all.violations)")
-        return [f"{path} {each['id']}: {each['nodes'][0]['html'][:150]}" for each in found]
 
     scripts = signed_in(User.objects.for_email("a@example.gov")).get("/admin/jsi18n/")
     axe = HttpResponse(Axe().axe_script, "text/javascript")
     server = serve({"*": static_file, "/admin/jsi18n/": show(scripts), "/axe.js": show(axe)})
+    return open_copy
+
+
+@pytest.fixture
+def violations(tab, display):
+    def check(response):
+        display(response)
+        tab.add_script_tag(url="/axe.js")  # by address, so that it is compiled only once
+        found = tab.evaluate("axe.run({resultTypes: ['violations']}).then(all => all.violations)")
+        path = response.request["PATH_INFO"]
+        return [f"{path} {each['id']}: {each['nodes'][0]['html'][:150]}" for each in found]
+
     return check
 
 
@@ -81,3 +92,16 @@ def test_every_sign_in_page_is_accessible(violations, owner):
     assert {response.status_code for response in pages} == {200}
     found = [violation for response in pages for violation in violations(response)]
     assert not found, "\n".join(found)
+
+
+@pytest.mark.parametrize("width", [1100, 1200, 1440])
+def test_the_list_of_pages_needs_no_sideways_scrolling(tab, display, owner, crawler, width):
+    pages = {
+        f"/files/{'annual_report_' * 8}.pdf": {"title": "Annual_report_of_the_inspector_general"},
+        "/fees": {"title": "Fees for camping, boating and fishing | Department of Parks"},
+    }
+    build.indexed(crawler, pages, reason="needs_javascript", fetched_at=timezone.now())
+    tab.set_viewport_size({"width": width, "height": 900})
+    display(signed_in(owner).get("/admin/indexing/page/"))
+    boxes = tab.locator("html, #content-start, .results")
+    assert boxes.evaluate_all("all => all.map(box => box.scrollWidth - box.clientWidth)") == [0] * 3
