@@ -110,7 +110,7 @@ def _label(screen: TaskAdmin, request: HttpRequest, crawler: Crawler) -> HttpRes
     if form.is_valid():
         try:
             _label_and_start(crawler, form.cleaned_data, request.user)
-            unused = crawler.agency.source_set.filter(crawlers=None, pages=None)
+            unused = crawler.agency.source_set.filter(crawlers=None, pages=None, keys=None)
             unused.filter(pk=request.session.pop(STAND_IN, None)).delete()
             return redirect(admin_url(crawler, "set_up"))
         except ValidationError as error:

@@ -4,10 +4,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from indexing.crawl import control
 from indexing.models import Content, Crawl, Crawler, Page
-from searchgov.admin.crawler_tasks import url_list
+from searchgov.admin.crawler_tasks import set_up, url_list
 from searchgov.admin.tasks import admin_url
 from searchgov.workflows.relaunch import clone
-from tenants.models import Role, User
+from tenants.models import ApiKey, Role, User
 from tests.support import build
 from tests.support.accounts import signed_in
 from tests.support.admin_forms import submit, text_of
@@ -173,3 +173,14 @@ def test_set_up_takes_a_known_source_in_any_letter_case(client, crawler):
     submit(client, admin_url(crawler, "set_up"), source="WEBSITE", type="page")
     assert (crawler.agency.source_set.count(), crawler.agency.type_set.count()) == (1, 1)
     assert crawler.crawls.exists()
+
+
+@pytest.mark.parametrize("has_key", [False, True])
+def test_set_up_drops_its_stand_in_source_unless_a_key_is_limited_to_it(client, crawler, has_key):
+    agency, session = crawler.agency, client.session
+    session[set_up.STAND_IN] = crawler.source_id
+    session.save()
+    if has_key:
+        ApiKey(agency=agency, name="Sync", source=crawler.source).issue()
+    submit(client, admin_url(crawler, "set_up"), source="Main website")
+    assert (agency.source_set.count(), agency.keys.count()) == (1 + has_key, has_key)
