@@ -53,12 +53,7 @@ class Entry(NamedTuple):
 class Sitemap:
     kind: Kind
     entries: list[Entry] = field(default_factory=list)
-    problem: str = ""
-
-    @property
-    def complete(self) -> bool:
-        """Whether every entry was read. If not, a page's absence proves nothing."""
-        return not self.problem
+    problem: str = ""  # why some entries were not read, so that a page's absence proves nothing
 
 
 def read_sitemap(body: bytes, url: str) -> Sitemap:

@@ -25,7 +25,7 @@ def mail_if_wanted(crawl: Crawl) -> None:
         mail_report(crawl)
 
 
-def mail_report(crawl: Crawl, to: str = "") -> None:
+def mail_report(crawl: Crawl) -> None:
     summary = summarise(crawl)
     headline = {
         Crawl.State.FAILED.value: "the crawl failed",
@@ -40,7 +40,7 @@ def mail_report(crawl: Crawl, to: str = "") -> None:
         "crawl_url": f"{settings.PUBLIC_URL}/admin/indexing/crawl/{crawl.pk}/change/",
     }
     subject = f"Crawl report for {crawl.crawler}: {headline}"
-    mail(to or crawl.crawler.owner.email, subject, "crawl_report", context, attachment)
+    mail(crawl.crawler.owner.email, subject, "crawl_report", context, attachment)
 
 
 def _attachment(crawl: Crawl) -> tuple[str, bytes]:

@@ -55,7 +55,7 @@ def test_other_parsers_counts_hold():
 )
 def test_a_sitemap_reads_the_same_however_it_was_saved(body):
     sitemap = read(body)
-    assert (sitemap.kind, urls(sitemap), sitemap.complete) == ("urls", [A, B], True)
+    assert (sitemap.kind, urls(sitemap), sitemap.problem) == ("urls", [A, B], "")
 
 
 def test_an_index_is_resolved_against_its_own_address():
@@ -79,14 +79,14 @@ def test_feeds_are_read_and_told_from_full_lists(body):
 def test_html_entities_and_bare_ampersands_are_repaired():
     sitemap = read(urlset(A, f"{SITE}/caf&eacute;?a=1&copy=2&amp;c=3", C))
     assert urls(sitemap) == [A, f"{SITE}/café?a=1&copy=2&c=3", C]
-    assert sitemap.complete
+    assert not sitemap.problem
 
 
 @pytest.mark.parametrize("broken", [f"{B}<x", f"{B}&unknown;", f"{B}\x01", "", "mailto:a@b.gov"])
 def test_a_broken_entry_is_reported_and_harms_no_other(broken):
     sitemap = read(urlset(A, broken, f"{C}?x=1&amp;y=2"))
     assert urls(sitemap) == [A, f"{C}?x=1&y=2"]
-    assert not sitemap.complete
+    assert sitemap.problem
     assert "1 of 3 entries" in sitemap.problem
 
 
@@ -98,13 +98,13 @@ def test_a_file_cut_anywhere_is_incomplete_and_gives_no_half_address(pack):
             sitemap = read(whole[:length])
         except NotASitemap:
             continue
-        assert not sitemap.complete
+        assert sitemap.problem
         assert set(urls(sitemap)) <= {f"{A}-long", f"{B}-long"}
 
 
 def test_an_empty_sitemap_is_complete_unless_its_addresses_are_misplaced():
-    assert read("<urlset/>").complete
-    assert not read(f"<urlset><loc>{A}</loc></urlset>").complete
+    assert not read("<urlset/>").problem
+    assert read(f"<urlset><loc>{A}</loc></urlset>").problem
 
 
 @pytest.mark.parametrize(
@@ -141,7 +141,8 @@ def test_declared_entities_are_never_expanded(tmp_path):
     (tmp_path / "secret").write_text("secret")
     doctype = f'<!DOCTYPE urlset [<!ENTITY a "aa"><!ENTITY b SYSTEM "{tmp_path}/secret">]>'
     sitemap = read(doctype.encode() + urlset(A, "/&a;", "/&b;"))
-    assert (urls(sitemap), sitemap.complete) == ([A], False)
+    assert urls(sitemap) == [A]
+    assert sitemap.problem
 
 
 def test_size_is_limited_after_unzipping(monkeypatch):
@@ -162,8 +163,9 @@ def test_layers_of_compression_are_limited():
 
 def test_entries_past_the_limit_make_a_sitemap_incomplete(monkeypatch):
     monkeypatch.setattr(sitemaps, "MAX_ENTRIES", 2)
-    assert read(urlset(A, B)).complete
-    assert (urls(read(urlset(A, B, C))), read(urlset(A, B, C)).complete) == ([A, B], False)
+    assert not read(urlset(A, B)).problem
+    assert urls(read(urlset(A, B, C))) == [A, B]
+    assert "Only the first 2" in read(urlset(A, B, C)).problem
 
 
 @given(st.integers(0, 150), st.binary(max_size=8))
@@ -174,4 +176,4 @@ def test_damage_gives_web_addresses_or_a_refusal(position, noise):
     except NotASitemap:
         return
     assert all(url.startswith("http") and "\0" not in url for url in urls(sitemap))
-    assert len(sitemap.entries) == 3 or not sitemap.complete
+    assert len(sitemap.entries) == 3 or sitemap.problem
