@@ -3,14 +3,12 @@
 import csv
 import re
 from collections import Counter
-from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from publicsuffixlist import PublicSuffixList
-
 from indexing.extract.links import MAX_URL_LENGTH, Base
 from indexing.extract.markup import decode, tidy
+from indexing.verify.coverage import public_suffixes
 
 MAX_LIST_BYTES = 50 * 1024 * 1024
 MAX_LINES = 500_000
@@ -117,18 +115,13 @@ def _address(cell: str, base: Base) -> str:
     if re.search(r"\s", cell) and not re.fullmatch(r"\S+?/.*\.\w{2,5}", cell[:MAX_URL_LENGTH]):
         return ""
     if host := _BARE_HOST.match(cell):
-        if not (host[2] or _known_suffixes().privatesuffix(host[1])):
+        # A port or a known suffix tells "example.gov" from "report.pdf".
+        if not (host[2] or public_suffixes().privatesuffix(host[1])):
             return ""
         cell = "https://" + cell.removeprefix("//")
     elif not (_SCHEME.match(cell) or (base.url and cell.startswith("/"))):
         return ""
     return base.resolve(cell.replace(" ", "%20").rstrip(",;"))
-
-
-@cache
-def _known_suffixes() -> PublicSuffixList:
-    """Tells "example.gov" from "report.pdf"."""
-    return PublicSuffixList(accept_unknown=False)
 
 
 def _problem(line: int, value: str) -> str:

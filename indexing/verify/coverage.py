@@ -28,10 +28,10 @@ def refuse_public_suffix(url: str) -> None:
 
 
 @cache
-def _public_suffixes() -> PublicSuffixList:
+def public_suffixes() -> PublicSuffixList:
     return PublicSuffixList(accept_unknown=False)
 
 
 @lru_cache(maxsize=4096)
 def _suffix(host: str) -> str | None:
-    return _public_suffixes().publicsuffix(host.partition(":")[0])
+    return public_suffixes().publicsuffix(host.partition(":")[0])

@@ -1,6 +1,5 @@
 """Links that let someone in. Each stands in for the password, never for the second factor."""
 
-import hashlib
 import secrets
 from datetime import timedelta
 
@@ -11,6 +10,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
 from tenants.models import SignInLink, User
+from tenants.models.keys import digest_of
 
 LINK_MINUTES = 15
 
@@ -18,7 +18,7 @@ LINK_MINUTES = 15
 def login_link(user: User) -> str:
     secret = secrets.token_urlsafe(32)
     expires_at = timezone.now() + timedelta(minutes=LINK_MINUTES)
-    SignInLink.objects.create(user=user, digest=_digest(secret), expires_at=expires_at)
+    SignInLink.objects.create(user=user, digest=digest_of(secret), expires_at=expires_at)
     # Not reverse(): loading every view would slow the commands that print a link.
     return f"{settings.PUBLIC_URL}/accounts/link/{secret}/"
 
@@ -32,13 +32,9 @@ def password_link(user: User) -> str:
 def redeem(secret: str) -> User | None:
     """Use the link up. Of requests that race, only the one that deletes the row gets the user."""
     SignInLink.objects.filter(expires_at__lte=timezone.now()).delete()
-    link = SignInLink.objects.filter(digest=_digest(secret)).select_related("user").first()
+    link = SignInLink.objects.filter(digest=digest_of(secret)).select_related("user").first()
     return link.user if link and link.delete()[0] else None
 
 
 def forget_sessions() -> None:
     SessionStore.clear_expired()
-
-
-def _digest(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()

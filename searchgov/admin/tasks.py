@@ -85,7 +85,7 @@ class TaskAdmin(ScopedAdmin):
 
 
 class ReadOnlyAdmin(TaskAdmin):
-    """For rows that only the crawler writes."""
+    """For rows that staff cannot edit or delete with the stock screens."""
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

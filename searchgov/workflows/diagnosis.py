@@ -116,10 +116,10 @@ def _answer(url: str, profile: Profile, page: Page | None, crawler: Crawler | No
 
 def _pages_at(url: str) -> QuerySet[Page]:
     """Records at "/faq#fees" and "/faq#hours" share a key, but one says nothing of the other."""
-    pages, fragment = Page.objects.filter(url_key=url_key(url)), url.partition("#")[2]
-    return (
-        pages.filter(url__endswith=f"#{fragment}") if fragment else pages.exclude(url__regex="#.")
-    )
+    pages = Page.objects.filter(url_key=url_key(url))
+    if fragment := url.partition("#")[2]:
+        return pages.filter(url__endswith=f"#{fragment}")
+    return pages.exclude(url__regex="#.")
 
 
 def _findable(scope: Scope, rows: QuerySet) -> list[Candidate]:

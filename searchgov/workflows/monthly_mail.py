@@ -1,6 +1,6 @@
 """Last month's analytics, mailed once to each person who wants them."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 
 from django.db import transaction
 
@@ -22,7 +22,7 @@ def readers(site: SearchSite) -> list[User]:
 def send_monthly_mail() -> None:
     """Runs daily, so a month is still reported if the service was down on the first."""
     for site in SearchSite.objects.filter(is_active=True, sandbox=None).select_related("agency"):
-        report = _month_before(site, datetime.now(site.agency.zone).date())
+        report = _month_before(site, site.agency.today)
         if report.total.searches:
             for user in readers(site):
                 _send_once(report, user)

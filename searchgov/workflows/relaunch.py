@@ -13,6 +13,7 @@ from searchgov.workflows.site_settings import Settings, put_settings, settings_o
 from tenants.addresses import Address, address_of
 from tenants.lists import lines
 from tenants.models import AuditEntry, SearchSite
+from tenants.models.audit import kind_and_name
 
 
 @transaction.atomic
@@ -115,7 +116,7 @@ def staging_leftovers(site: SearchSite) -> list[str]:
         *((row, row.url) for row in site.links.all()),
     ]
     return [
-        f"{str(row._meta.verbose_name).capitalize()} “{row}”"
+        kind_and_name(row)
         for row, url in pointers
         if any(host.covers(address_of(url)) for host in staging)
     ]

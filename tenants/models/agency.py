@@ -1,4 +1,5 @@
 import uuid
+from datetime import date, datetime
 from zoneinfo import ZoneInfo, available_timezones
 
 from django.db import models
@@ -42,6 +43,10 @@ class Agency(Setting):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+    @property
+    def today(self) -> date:
+        return datetime.now(self.zone).date()
 
 
 class Membership(Owned):

@@ -1,7 +1,12 @@
 from django.db import models
+from django.utils.text import capfirst
 
 from tenants.models.agency import Agency
 from tenants.models.owned import Owned
+
+
+def kind_and_name(row: models.Model) -> str:
+    return f"{capfirst(row._meta.verbose_name)} “{row}”"
 
 
 class AuditEntry(Owned):
@@ -27,6 +32,6 @@ class AuditEntry(Owned):
         cls.objects.create(
             agency_id=row.owning_agency_id if isinstance(row, Owned) else None,
             actor=str(actor),
-            subject=f"{str(row._meta.verbose_name).capitalize()} “{row}”",
+            subject=kind_and_name(row),
             change=change,
         )

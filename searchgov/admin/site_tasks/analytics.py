@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
 from django import forms
@@ -28,7 +28,7 @@ class RangeForm(forms.Form):
     last = forms.DateField(label="To", widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"))
 
     def __init__(self, request: HttpRequest, site: SearchSite) -> None:
-        today = datetime.now(site.agency.zone).date()
+        today = site.agency.today
         recent = {"first": today - timedelta(DEFAULT_DAYS - 1), "last": today}
         super().__init__({name: request.GET.get(name) or day for name, day in recent.items()})
 

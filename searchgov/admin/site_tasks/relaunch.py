@@ -1,6 +1,6 @@
 """Cloning a site, comparing the two, going live and going back."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
 from django import forms
@@ -74,7 +74,7 @@ def compare(screen: TaskAdmin, request: HttpRequest, site: SearchSite) -> HttpRe
     if form.is_valid() and form.cleaned_data["query"]:
         queries = [form.cleaned_data["query"]]
     else:
-        today = datetime.now(site.agency.zone).date()
+        today = site.agency.today
         report = Report(sandbox.live, today - timedelta(POPULAR_DAYS), today)
         popular = [row.label for row in report.queries("top", QUERIES_COMPARED)]
         checked = sandbox.live.saved_checks.values_list("query", flat=True)[:QUERIES_COMPARED]
