@@ -26,9 +26,7 @@ REASONS = {
         "Too large", f"It is too large to read whole. {FINDABLE} Split it to have it all searched."
     ),
     "locked": Reason("Locked", f"It needs a password. {FINDABLE} Publish an unlocked copy."),
-    "unreadable": Reason(
-        "Unreadable", f"It is damaged, or took too long to read. {FINDABLE} Try saving it again."
-    ),
+    "unreadable": Reason("Unreadable", f"It is damaged. {FINDABLE} Try saving it again."),
     # Left out, on the page's own evidence or by a rule.
     "not_found": Reason(
         "Not found",

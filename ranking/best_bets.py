@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date
 from typing import TypeVar
 
 from indexing.analysis.analyser import compounds, fold, stems, terms, words
@@ -37,7 +37,7 @@ def matching(
         return []
     query = parse(text, shelf.language, profile.synonyms)
     scope = scope_for(SearchRequest(profile, text, within=within, collection=collection), query)
-    today = datetime.now(profile.agency.zone).date()
+    today = profile.agency.today
     found = [
         bet
         for bet in shelf.find(query)
@@ -54,7 +54,7 @@ def matching(
 
 def starting_with(profile: Profile, typed: str) -> list[BestBet]:
     """Current bets by the start of their titles, for type-ahead."""
-    start, today = _plain(typed), datetime.now(profile.agency.zone).date()
+    start, today = _plain(typed), profile.agency.today
     titled = profile.derived(_Shelf).titled
     return [bet for title, bet in titled if title.startswith(start) and _is_current(bet, today)]
 

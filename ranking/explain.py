@@ -21,7 +21,6 @@ class Explanation:
     message: str  # In plain words, for staff.
     position: int | None = None  # From 1.
     factors: dict[str, float] = field(default_factory=dict)  # Empty if it was not scored.
-    missing_words: list[str] = field(default_factory=list)
 
 
 def explain(request: SearchRequest, url: str) -> Explanation:
@@ -52,15 +51,13 @@ def _explain_page(page: Candidate, listing: Listing, listings: list[Listing]) ->
     lacks = f" It lacks these words of the query: {', '.join(missing)}." if missing else ""
     for position, (_, copies) in enumerate(merged(listings)[:DEPTH], start=1):
         if copies[0].url_key == page.url_key:
-            return Explanation(
-                "listed", f"It is result {position}.{lacks}", position, factors, missing
-            )
+            return Explanation("listed", f"It is result {position}.{lacks}", position, factors)
         if any(copy.url_key == page.url_key for copy in copies):
             message = f"It has the same text as result {position}, {copies[0].url_key}."
-            return Explanation("copy", message, position, factors, missing)
+            return Explanation("copy", message, position, factors)
     if not (listing.filters.keep(page) and meeting_conditions(query, [page])):
         message = "A phrase, number, excluded word or filter in this search rules it out."
-        return Explanation("filtered", message + lacks, None, factors, missing)
+        return Explanation("filtered", message + lacks, None, factors)
     if missing:
-        return Explanation("lacks_words", "It is not listed." + lacks, None, factors, missing)
+        return Explanation("lacks_words", "It is not listed." + lacks, None, factors)
     return Explanation("too_low", "It has all the words, but more pages than can be listed do too.")

@@ -64,7 +64,7 @@ def read_shown(ids: Iterable[int], body_characters: int) -> dict[int, dict[str, 
     rows = _select(
         f"""SELECT page_id, url, title, description, CASE WHEN octet_length(body) < %(length)s
             THEN body ELSE substr(body, 1, %(length)s) END AS body,
-            file_type, mime_type, source_id, type_id, crawler_id IS NULL AS is_record, published,
+            file_type, mime_type, source_id, type_id, published,
             updated, image_url, audience, content_type, keywords AS tags, custom1, custom2, custom3
             FROM {_TABLES} WHERE page.id = ANY(%(ids)s::bigint[])""",
         ids,

@@ -19,7 +19,6 @@ class Hit(NamedTuple):
     mime_type: str
     source_id: int
     type_id: int
-    is_record: bool
     published: datetime | None
     updated: datetime | None
     image_url: str

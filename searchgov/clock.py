@@ -16,7 +16,6 @@ from indexing.mail import send_mail
 from indexing.models import IndexChange, OutgoingMail
 from ranking.log.expiry import expire_log
 from ranking.meaning import queue as embeddings
-from searchgov.accounts.links import forget_sessions
 from searchgov.pruning import prune
 from searchgov.workflows import checks
 from searchgov.workflows.monthly_mail import send_monthly_mail
@@ -43,13 +42,7 @@ WORK = [
     ),
     Work("embeddings", embeddings.backlog, embeddings.embed_pages),
 ]
-DAILY: list[Callable[[], Any]] = [
-    check_index,
-    prune,
-    expire_log,
-    forget_sessions,
-    send_monthly_mail,
-]
+DAILY: list[Callable[[], Any]] = [check_index, prune, expire_log, send_monthly_mail]
 
 
 def backlog() -> dict[str, int]:

@@ -1,7 +1,8 @@
-"""Deleting rows that have served their time. Sessions and the query log have tasks of their own."""
+"""Deleting rows that have served their time. The query log has a task of its own."""
 
 from datetime import timedelta
 
+from django.contrib.sessions.backends.db import SessionStore
 from django.db.models import Max
 from django.utils import timezone
 from django_q.models import Failure
@@ -22,6 +23,7 @@ def prune() -> None:
     RobotsFile.objects.filter(fetched_at__lt=stale).delete()
     Host.objects.filter(next_request_at__lt=stale).delete()
     SignInLink.objects.filter(expires_at__lt=now).delete()
+    SessionStore.clear_expired()
 
     # A paused crawler keeps its last report, and held changes wait for their decision.
     full = Crawl.objects.exclude(extent=Crawl.Extent.LISTED).order_by()

@@ -11,11 +11,10 @@ from indexing.background import wake
 from indexing.crawl import frontier, holds, timetable
 from indexing.crawl.ending import end
 from indexing.crawl.plan import plan_pages
-from indexing.crawl.rules import with_path
+from indexing.crawl.rules import url_to_fetch
 from indexing.crawl.run import Run
 from indexing.crawl.worker import crawl_slice
 from indexing.models import Crawl, Crawler, Page, Website
-from tenants.addresses import clean_url
 from tenants.models import AuditEntry
 
 SCHEDULE = "the schedule"
@@ -46,7 +45,7 @@ def start(crawler: Crawler, actor: object, everything: bool = False) -> Crawl:
 @transaction.atomic
 def index_urls(crawler: Crawler, urls: Iterable[str], actor: object) -> Crawl:
     """Fetch these now, beside any other run, and keep revisiting them."""
-    wanted = {with_path(clean_url(url).partition("#")[0]) for url in urls}
+    wanted = {url_to_fetch(url) for url in urls}
     if not 0 < len(wanted) <= MAX_LISTED_URLS:
         raise ValidationError(f"Give between 1 and {MAX_LISTED_URLS:,} addresses at a time.")
     crawl = crawler.crawls.create(extent=Crawl.Extent.LISTED, requested_by=str(actor))

@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 from indexing.models import Crawler, Website
 from indexing.reasons import Refusal
 from indexing.verify.coverage import proves
-from tenants.addresses import TRACKING_PARAMETER, address_of, is_web_url
+from tenants.addresses import TRACKING_PARAMETER, address_of, clean_url, is_web_url
 from tenants.lists import comma_list, lines
 
 NOT_TEXT = re.compile(
@@ -85,6 +85,11 @@ class Rules:
 
 def with_path(url: str) -> str:
     return f"{url}/" if url.count("/") == 2 and "?" not in url else url
+
+
+def url_to_fetch(typed: str) -> str:
+    """Raises ValidationError if it is not a web address."""
+    return with_path(clean_url(typed).partition("#")[0])
 
 
 def _pattern(written: str) -> re.Pattern[str]:

@@ -129,9 +129,7 @@ class Slice:
                 if len(self._lanes) < MAX_LANES and name not in self._lanes and try_lock(name):
                     runs[pk] = runs.get(pk) or Run(crawls[pk])
                     self._lanes[name] = Lane(runs[pk], host, share, self._hosts, self._news)
-                    if (
-                        len(due[pk, host]) > 1
-                    ):  # the other share is another worker's until next time
+                    if len(due[pk, host]) > 1:  # another worker can take the other share
                         wake(crawl_slice)
                     break
 

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import orjson
 from django.db import connection, models, transaction
-from django.utils import timezone
 
 from indexing.analysis.counts import term_key, unpack
 from indexing.models import Content
@@ -37,10 +36,7 @@ class Event(NamedTuple):
 @transaction.atomic
 def write(events: Sequence[Event]) -> None:
     sites = SearchSite.objects.filter(pk__in={event.site.pk for event in events})
-    today = {
-        site.pk: timezone.localdate(timezone=site.agency.zone)
-        for site in sites.select_related("agency")
-    }
+    today = {site.pk: site.agency.today for site in sites.select_related("agency")}
     redacted = {query: redact(query) for query in {event.query for event in events}}
     events = [event._replace(query=redacted[event.query]) for event in events]
     events = [event for event in events if event.query and event.site.pk in today]

@@ -6,7 +6,6 @@ from datetime import timedelta
 from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
 from django.conf import settings
-from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
 from tenants.models import SignInLink, User
@@ -34,7 +33,3 @@ def redeem(secret: str) -> User | None:
     SignInLink.objects.filter(expires_at__lte=timezone.now()).delete()
     link = SignInLink.objects.filter(digest=digest_of(secret)).select_related("user").first()
     return link.user if link and link.delete()[0] else None
-
-
-def forget_sessions() -> None:
-    SessionStore.clear_expired()

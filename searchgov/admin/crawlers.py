@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.html import format_html
 
-from indexing.crawl.rules import Rules, with_path
+from indexing.crawl.rules import Rules, url_to_fetch
 from indexing.models import Crawl, Crawler, Website
 from searchgov.admin.crawler_tasks import running, set_up, url_list
 from searchgov.admin.form_parts import WIDGETS, folded
@@ -17,7 +17,6 @@ from searchgov.admin.tasks import TaskAdmin, admin_url
 from searchgov.workflows.crawler_pages import delete_pages
 from searchgov.workflows.rule_change import dropped_by, limits
 from tenants.access import agency_ids, is_operator
-from tenants.addresses import clean_url
 from tenants.models import Role, User
 from tenants.scoped_admin import ScopedInline
 from tenants.scoped_forms import OneAgencyForm
@@ -44,7 +43,7 @@ class CrawlerForm(OneAgencyForm):
 
 class WebsiteForm(OneAgencyForm):
     def clean_url(self) -> str:
-        return with_path(clean_url(self.cleaned_data["url"]).partition("#")[0])
+        return url_to_fetch(self.cleaned_data["url"])
 
 
 class WebsiteInline(ScopedInline):

@@ -5,9 +5,8 @@ from typing import Any, TypeVar
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
 
-from indexing.crawl.rules import with_path
+from indexing.crawl.rules import url_to_fetch
 from indexing.models import Crawler, Website
-from tenants.addresses import clean_url
 from tenants.languages import main_language
 from tenants.models import Agency, AuditEntry, Domain, Role, SearchSite, Source, Type, User
 
@@ -40,7 +39,7 @@ def add_site(
     **crawler_fields: Any,
 ) -> tuple[SearchSite, Crawler]:
     """A site over `url` and a crawler of it, named by the handle. Raises ValidationError."""
-    url, language = with_path(clean_url(url).partition("#")[0]), main_language(language)
+    url, language = url_to_fetch(url), main_language(language)
     site = _checked(
         SearchSite(
             agency=agency, handle=handle, name=name or agency.name, language=language, home_url=url

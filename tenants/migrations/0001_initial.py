@@ -109,7 +109,6 @@ class Migration(migrations.Migration):
                     models.TextField(
                         blank=True,
                         help_text="Searches that should show this, separated by commas.",
-                        max_length=3000,
                     ),
                 ),
                 (

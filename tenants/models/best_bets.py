@@ -19,7 +19,6 @@ class BestBet(Setting):
     url = WebURLField("address", help_text="Any page, on your website or another.")
     description = models.CharField(max_length=500)
     keywords = models.TextField(
-        max_length=3000,
         blank=True,
         help_text="Searches that should show this, separated by commas.",
     )

@@ -90,9 +90,9 @@ def test_every_position_and_absence_is_explained(site, index):
         return explain(SearchRequest(site_profile(site.handle), query), url)
 
     second = why("dog permit fee", "www.example.gov/worse/")
-    assert (second.position, second.missing_words) == (2, ["fee"])
+    assert second.message == "It is result 2. It lacks these words of the query: fee."
     assert second.factors["file type"] < 1
     assert why("dog", "www.example.gov/a/longer/copy").verdict == "copy"
-    assert why("dog permit", "www.example.gov/cat").missing_words == ["dog", "permit"]
+    assert why("dog permit", "www.example.gov/cat").message.endswith("query: dog, permit.")
     assert why("dog -online", "www.example.gov/better").verdict == "filtered"
     assert why("dog", "other.gov").verdict == why("dog", "www.example.gov/x").verdict

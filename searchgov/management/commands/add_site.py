@@ -6,7 +6,7 @@ from django.core.management import CommandError, CommandParser
 from django.db import transaction
 
 from indexing.crawl import control
-from searchgov.management.base import SupportCommand
+from searchgov.management.base import SupportCommand, add_json
 from searchgov.workflows.set_up import add_site, agency_with_admin
 
 
@@ -24,7 +24,7 @@ class Command(SupportCommand):
         add("--language", default="en", metavar="CODE", help="also for pages that declare none")
         add("--delay", type=float, default=1, metavar="SECONDS", help="between requests")
         add("--vouch", action="store_true", help="give your word in place of the tag")
-        add("--json", action="store_true")
+        add_json(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         if not math.isfinite(options["delay"]):

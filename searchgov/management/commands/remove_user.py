@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 from django.db import transaction
 
-from searchgov.management.base import SupportCommand
+from searchgov.management.base import SupportCommand, add_dry_run
 from searchgov.workflows import people
 
 
@@ -14,7 +14,7 @@ class Command(SupportCommand):
         parser.add_argument("email")
         parser.add_argument("--agency", metavar="NAME")
         parser.add_argument("--successor", metavar="EMAIL", help="the admin to own their crawlers")
-        parser.add_argument("--dry-run", action="store_true", help="say what would happen")
+        add_dry_run(parser)
 
     @transaction.atomic
     def handle(self, *args: Any, email: str, dry_run: bool, **options: Any) -> str:

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import CommandParser
 from django.db import transaction
 
-from searchgov.management.base import SupportCommand
+from searchgov.management.base import SupportCommand, add_dry_run
 from searchgov.workflows import people
 
 
@@ -12,7 +12,7 @@ class Command(SupportCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("email")
-        parser.add_argument("--dry-run", action="store_true", help="say what would happen")
+        add_dry_run(parser)
 
     @transaction.atomic
     def handle(self, *args: Any, email: str, dry_run: bool, **options: Any) -> str:
