@@ -53,7 +53,7 @@ class EmbeddedPages:
             np.bitwise_xor(theirs, ours, out=wrong)
             wrong &= mask
             distances += np.bitwise_count(wrong)
-        cutoff = bisect_left(range(255), size, key=lambda most: np.count_nonzero(distances <= most))
+        cutoff = bisect_left(range(255), size, key=lambda d: int(np.count_nonzero(distances <= d)))
         # Thousands of pages may tie, if they have the same text.
         tied = (distances == cutoff).nonzero()[0][:size]
         return self._embedded[np.append((distances < cutoff).nonzero()[0], tied)]
