@@ -93,15 +93,17 @@ def _mark_duplicates(crawl: Crawl) -> None:
     """For the report alone. All copies stay indexed: each may be the only one in some scope."""
     visits = crawl.visits.filter(reason="", staged__isnull=True, page__content__isnull=False)
     rows = visits.values_list("pk", "url", "page__content__fingerprint").iterator()
+    copied: dict[int, str] = {}  # so that a text at thousands of addresses is looked up once
     while batch := list(islice(rows, frontier.BATCH)):
-        alike = crawl.crawler.pages.filter(content__fingerprint__in={text for *_, text in batch})
+        texts = {text for *_, text in batch if text not in copied}
+        alike = crawl.crawler.pages.filter(content__fingerprint__in=texts)
         shortest_last = alike.order_by(-Length("url"), "-url")
         originals = dict(shortest_last.values_list("content__fingerprint", "url"))
-        copies = [
-            Visit(pk=pk, reason="duplicate", detail=reasons.detail("duplicate", original))
-            for pk, url, text in batch
-            if (original := originals.get(text, url)) != url
-        ]
+        copies = []
+        for pk, url, text in batch:
+            if (original := copied.get(text) or originals.get(text, url)) != url:
+                copied[text], detail = original, reasons.detail("duplicate", original)
+                copies.append(Visit(pk=pk, reason="duplicate", detail=detail))
         bulk.update(copies, ["reason", "detail"])
 
 

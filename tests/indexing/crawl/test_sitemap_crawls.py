@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from indexing.crawl import control, errands
+from indexing.crawl import control, ending, errands, frontier
 from indexing.models import OutgoingMail
 from tests.support import build
 from tests.support.crawling import finish, outcomes, report, run, served
@@ -130,6 +130,14 @@ def test_a_listed_address_is_fetched_now_and_outlasts_the_sitemap(listed, serve)
     assert set(served(crawler)) == {"/a", "/extra"} and other.log == []
 
 
-def test_copies_are_indexed_with_a_reason(listed):
-    _, crawler = listed({"/fees": page("Fees"), "/fees/": page("Fees")})
-    assert outcomes(run(crawler)) == {"/fees": "indexed", "/fees/": "indexed duplicate"}
+@pytest.mark.parametrize("is_large", [False, True])
+def test_copies_are_indexed_with_a_reason(listed, monkeypatch, is_large):
+    if is_large:
+        monkeypatch.setattr(frontier, "BATCH", 1)
+        monkeypatch.setattr(ending, "FEW_VISITS", 1)
+    _, crawler = listed(dict.fromkeys(["/fees/", "/fees", "/old/fees"], page("Fees")))
+    assert outcomes(run(crawler)) == {
+        "/fees": "indexed",
+        "/fees/": "indexed duplicate",
+        "/old/fees": "indexed duplicate",
+    }

@@ -6,8 +6,9 @@ import pytest
 from django.utils import timezone
 
 from indexing import store
-from indexing.crawl import control
+from indexing.crawl import control, ending
 from indexing.index.writer import send_changes
+from ranking import changes
 from ranking.meaning import model, nearest, queue
 from ranking.meaning.encoder import FILES
 from ranking.meaning.nearest import compare
@@ -95,6 +96,21 @@ def test_during_a_crawl_pages_wait_for_company_but_not_for_long(crawler, monkeyp
     monkeypatch.setattr(queue, "GATHER_FOR", timedelta(0))
     queue.embed_pages()
     assert queue.backlog() == 0
+
+
+def test_the_end_of_a_crawl_wakes_the_embedder_for_the_pages_that_waited(crawler, monkeypatch):
+    crawl, woken = control.start(crawler, "a test"), []
+    build.indexed(crawler, {"/dogs": DOGS})
+    monkeypatch.setattr(changes, "wake", woken.append)
+    ending.settle(crawl)
+    assert woken == [queue.embed_pages]
+
+
+def test_a_model_loaded_ahead_is_the_one_that_searches_use(crawler):
+    [dogs] = embedded(crawler, {"/dogs": DOGS})
+    nearest.load_model()
+    (model.folder_of(model.current()) / "network").write_text("no longer a model")
+    assert comparison().nearest(1) == [dogs]
 
 
 def test_the_model_keeps_no_telemetry_for_its_maker(crawler, monkeypatch, tmp_path):
