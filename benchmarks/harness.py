@@ -31,7 +31,7 @@ http.trust_env = False  # No proxy stands between us and loopback.
 
 @dataclass(frozen=True)
 class Product:
-    """A running `searchgov up`, driven only through its commands and its public API."""
+    """A running `searchgov up`, measured only through its commands and its public API."""
 
     url: str
     environment: dict[str, str]
@@ -40,6 +40,12 @@ class Product:
     def command(self, *arguments: str) -> str:
         env = os.environ | self.environment
         return run([*SEARCHGOV, *arguments], env=env, stdout=PIPE, text=True, check=True).stdout
+
+    def call(self, module: str, function: str, *arguments: Any) -> Any:
+        """Run a function in a process that has the product's database. It must return JSON."""
+        code = f"from {module} import {function} as f; import json"
+        code += f"; print(json.dumps(f(*{arguments!r})))"
+        return json.loads(self.command("shell", "--no-imports", "--command", code))
 
     def add_site(self, handle: str, url: str, *options: str, agency: str = "") -> dict[str, str]:
         """Loopback is not a public address, so only an agency's own sites find its pages."""

@@ -56,6 +56,9 @@ def measure(data: Path, collections: list[Collection], with_peer: bool) -> dict[
             sites = crawl_missing(running, data, collections)
             scores[mode] = [c.score_product(running, sites[c.name]) for c in collections]
             report_usa_gov(mode, list(usa_gov.outcomes(running, sites)))
+            if not settings:
+                folders = [str(collection.folder) for collection in collections]
+                print(running.call("benchmarks.relevance.shortlist", "recall", folders))
     if with_peer:
         with opensearch() as peer:
             scores["OpenSearch"] = [collection.score_opensearch(peer) for collection in collections]

@@ -27,7 +27,7 @@ class Collection:
     def __init__(self, folder: Path) -> None:
         self.folder, self.name = folder, folder.name
         self._documents = _read_lines(folder / "corpus.jsonl")
-        self._queries = {row["_id"]: row["text"] for row in _read_lines(folder / "queries.jsonl")}
+        self.queries = {row["_id"]: row["text"] for row in _read_lines(folder / "queries.jsonl")}
         numbers = {document["_id"]: str(n) for n, document in enumerate(self._documents)}
         self._grades: dict[str, dict[str, int]] = defaultdict(dict)
         with (folder / "qrels.tsv").open(encoding="utf-8") as file:
@@ -55,7 +55,7 @@ class Collection:
 
     def _ndcg(self, ranked: Callable[[str], list[str]]) -> float:
         return mean(
-            _gain([grades.get(number, 0) for number in ranked(self._queries[query])])
+            _gain([grades.get(number, 0) for number in ranked(self.queries[query])])
             / _gain(sorted(grades.values(), reverse=True))
             for query, grades in self._grades.items()
         )
