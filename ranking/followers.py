@@ -14,24 +14,25 @@ from cachetools import LRUCache
 from django.db import connection
 
 from ranking.models import PageChange
-from ranking.profile import Profile
 from ranking.scope import SQL, Scope
-from tenants.models import Takedown
 
-MAX_REMEMBERED_PAGES = 600_000  # over all scopes; the least recently searched are forgotten
-PAGES_PER_SCOPE = 100  # what an empty follower counts as
+REMEMBERED_BYTES = 400 * 2**20  # over all scopes; the least recently searched are forgotten
+BYTES_PER_SCOPE = 50_000  # what an empty follower counts as
 
 _followers: LRUCache[Hashable, Any] = LRUCache(
-    MAX_REMEMBERED_PAGES, lambda one: min(PAGES_PER_SCOPE + one.size, MAX_REMEMBERED_PAGES)
+    REMEMBERED_BYTES,
+    lambda one: min(BYTES_PER_SCOPE + one.size * one.bytes_per_page, REMEMBERED_BYTES / 2),
 )
 _followers_lock = threading.Lock()
 
 
 class Follower(ABC):
     column: ClassVar[str]  # of Page or Content
+    bytes_per_page: ClassVar[int]
 
     def __init__(self, scope: Scope) -> None:
         self.size = 0
+        self._rules = _rules(scope)
         self._revision: UUID | None = None
         self._last_change: int | None = None
         self._lock = threading.Lock()
@@ -44,9 +45,14 @@ class Follower(ABC):
     def of(cls, scope: Scope) -> Self:
         """Up to date with the whole scope, whatever narrows this search."""
         scope, profile = scope.whole, scope.profile
-        key = (cls, scope.language, scope.collection, scope.user_segments, profile.derived(_rules))
+        whose = profile.agency.pk, profile.site and profile.site.pk
+        key = (cls, whose, scope.language, scope.collection, scope.user_segments)
         with _followers_lock:
-            follower = _followers.get(key) or _followers.setdefault(key, cls(scope))
+            follower = _followers.get(key)
+            if not follower or (
+                follower._revision != profile.revision and follower._rules != _rules(scope)
+            ):
+                follower = _followers[key] = cls(scope)
         with follower._lock:
             if follower._revision != profile.revision:
                 follower._catch_up(scope)
@@ -72,6 +78,7 @@ class Members(Follower):
     """The ids of a scope's pages, and the Sources that they come from."""
 
     column = "source_id"
+    bytes_per_page = 64  # with the signs that meaning keeps beside them
 
     def __init__(self, scope: Scope) -> None:
         super().__init__(scope)
@@ -105,15 +112,14 @@ def read_column(scope: Scope, column: str, ids: list[int] | None = None) -> dict
         return {pk: value for pk, value, *page in cursor if scope.admits(*page)}
 
 
-def _rules(profile: Profile) -> Hashable:
-    """All of a profile that decides its scope. When this changes, every page is read again."""
+def _rules(scope: Scope) -> Hashable:
+    """All of a profile that decides the scope. When this changes, every page is read again."""
+    profile = scope.profile
     return (
-        profile.agency.pk,
-        profile.site and profile.site.pk,
         profile.domains,
         profile.excluded,
         profile.pushed_sources,
         profile.hidden_sources,
         profile.preview_crawlers,
-        hash(tuple(Takedown.objects.values_list("agency", "url", "is_prefix"))),
+        frozenset(scope.takedowns),
     )

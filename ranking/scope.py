@@ -15,7 +15,7 @@ from ranking.profile import Profile
 from ranking.query import Query
 from ranking.request import SearchRequest
 from tenants.addresses import Address, address_of
-from tenants.models import Takedown
+from tenants.takedowns import Reach
 
 NOTHING = "keys = none"
 MAX_TAKEDOWNS_IN_FILTER = 100
@@ -87,10 +87,15 @@ class Scope:
     @cached_property
     def certain(self) -> str:
         """An engine filter that passes only pages in scope that no other result duplicates."""
-        hidden = [a for a in self.profile.derived(_taken_down) if self.overlaps(a)]
+        hidden = [takedown.address for takedown in self.takedowns]
         if len(hidden) > MAX_TAKEDOWNS_IN_FILTER:
             return NOTHING
         return f"{self._filter([*self._excluded, *hidden], generous=False)} AND keys != {keys.COPY}"
+
+    @cached_property
+    def takedowns(self) -> list[Reach]:
+        """Those that could hide a page in scope. Any agency's, as its pages may show here."""
+        return [one for one in self.profile.takedowns.reaches if self.overlaps(one.address)]
 
     def overlaps(self, address: Address) -> bool:
         """Whether any page under this address could be in scope."""
@@ -184,12 +189,6 @@ def addresses_in(typed: Iterable[str]) -> Addresses:
         with suppress(ValueError):
             found.append(address_of(text.lstrip("*.")))
     return tuple(found)
-
-
-def _taken_down(profile: Profile) -> list[Address]:
-    # Any agency's: its pages may show on this site. A takedown covers both www and the bare host.
-    urls = Takedown.objects.values_list("url", flat=True)
-    return [Address(a.host.removeprefix("www."), a.path) for a in map(address_of, urls)]
 
 
 def _any_key(values: Iterable[str]) -> str:

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from cachetools import LRUCache, TTLCache, cached
@@ -59,14 +60,14 @@ class EmbeddedPages:
         return self._embedded[np.append((distances < cutoff).nonzero()[0], tied)]
 
 
-class EmbeddedMembers(Members):
-    _embedded: EmbeddedPages | None = None
+_laid_out: WeakKeyDictionary[Members, EmbeddedPages] = WeakKeyDictionary()
 
-    def embedded(self, files: VectorFiles) -> EmbeddedPages:
-        known = self._embedded
-        if not known or known.page_ids is not self.ids or known.version != files.version:
-            known = self._embedded = EmbeddedPages(files, self.ids)
-        return known
+
+def _embedded(members: Members, files: VectorFiles) -> EmbeddedPages:
+    known = _laid_out.get(members)
+    if not known or known.page_ids is not members.ids or known.version != files.version:
+        known = _laid_out[members] = EmbeddedPages(files, members.ids)
+    return known
 
 
 class Comparison:
@@ -80,7 +81,7 @@ class Comparison:
 
     def nearest(self, count: int, narrowing: str = "") -> list[int]:
         """Page ids, nearest first. The caller checks `narrowing` and the scope's limits again."""
-        scope, members = self._scope, EmbeddedMembers.of(self._scope)
+        scope, members = self._scope, Members.of(self._scope)
         if narrowing or scope != scope.whole:
             [reply] = multi_search(
                 [engine_search([], scope.possible + narrowing, MAX_LISTED_PAGES)]
@@ -90,7 +91,7 @@ class Comparison:
                 ids = np.intersect1d(ids, members.ids, assume_unique=True)
                 return EmbeddedPages(self._files, ids).nearest(self._vector, count)
             count = min(count * (members.size // reply["estimatedTotalHits"] + 1), MAX_LISTED_PAGES)
-        return members.embedded(self._files).nearest(self._vector, count)
+        return _embedded(members, self._files).nearest(self._vector, count)
 
     def cosines(self, page_ids: Sequence[int]) -> np.ndarray:
         """Of each page's nearest passage; NaN for a page that is not embedded."""

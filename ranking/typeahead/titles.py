@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 from ranking.followers import Follower
@@ -12,12 +13,14 @@ MAX_CHARACTERS = 80
 REPEATS = 3  # an ending that so many titles share names a site or a section
 LEADING_SHARE = 0.3  # a beginning must be far commoner, as "Form 1040 - …" is no site's name
 MAX_COUNTED_PARTS = 5000
+UNSORTED_SHARE = 0.01  # a crawl changes titles every second, and sorting them all takes as long
 
 _SEPARATOR = re.compile(r"(\s*\|\s*|\s+(?:[-–—·•»>/]|::)\s+)")
 
 
 class Titles(Follower):
     column = "title"
+    bytes_per_page = 250
 
     def __init__(self, scope: Scope) -> None:
         super().__init__(scope)
@@ -26,7 +29,8 @@ class Titles(Follower):
         self._language = scope.language
         self._parts: Counter[str] = Counter()
         self._lines: dict[int, bytes] = {}
-        self.phrases = Phrases([])
+        self._unsorted: list[bytes] = []
+        self.phrases = [Phrases([])]  # They may hold titles that have since gone.
 
     def update(self, changed: list[int], pages: dict[int, Any]) -> None:
         for title in {title for pk, title in pages.items() if pk not in self._lines}:
@@ -40,9 +44,12 @@ class Titles(Follower):
             pk: line_for(pk, self.shortened(title), self._language) for pk, title in pages.items()
         }
         self._lines |= after
-        if after != before:
-            # Shortest first: those are a site's main pages.
-            self.phrases = Phrases(sorted(sorted(self._lines.values()), key=len))
+        altered = {pk for pk, _ in before.items() ^ after.items()}
+        self._unsorted += [after.get(pk, b"") for pk in altered]
+        if len(self._unsorted) > UNSORTED_SHARE * self.size:
+            self._unsorted, self.phrases = [], [_in_order(self._lines.values())]
+        elif altered:
+            self.phrases = [self.phrases[0], _in_order(self._unsorted)]
 
     def shortened(self, title: str) -> str:
         pieces = _SEPARATOR.split(title.lower())  # parts, with the separators between them
@@ -59,3 +66,8 @@ class Titles(Follower):
     def _is_repeated(self, part: str, least: float) -> bool:
         times = self._parts[part]
         return part in self._names or times >= max(least, min(REPEATS, self.size), 2)
+
+
+def _in_order(lines: Iterable[bytes]) -> Phrases:
+    """Shortest first: those are a site's main pages."""
+    return Phrases(sorted(sorted(lines), key=len))
