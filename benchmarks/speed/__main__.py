@@ -15,7 +15,10 @@ from benchmarks import harness
 from benchmarks.speed.bench import FULL_SIZE, Bench, say
 from benchmarks.speed.figures import HEAD
 
-USUAL = ["unseen", "traffic", "memory", "crawl", "recrawl", "hosts", "busy", "small_site", "wide"]
+USUAL = [
+    *("unseen", "traffic", "memory", "crawl", "recrawl"),
+    *("hosts", "busy", "small_site", "pdfs", "wide"),
+]
 ROWS = [*USUAL, "scale"]
 
 
