@@ -7,6 +7,7 @@ import signal
 import uuid
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import psutil
@@ -19,6 +20,8 @@ from searchgov import clock, health, memory
 from searchgov.connections import drop_if_dead
 
 log = logging.getLogger(__name__)
+
+NICENESS = 10
 
 
 class Jammed(Exception):
@@ -43,6 +46,7 @@ class Guard(Sentinel):
 
 def run_cluster() -> None:
     """Until SIGTERM or Ctrl-C. Work is rows, so stopping in the middle of it loses nothing."""
+    _give_way_to_searches()
     connection.close()
     connection.settings_dict["OPTIONS"]["application_name"] = health.WORKERS
     pre_execute.connect(drop_if_dead)
@@ -57,6 +61,14 @@ def run_cluster() -> None:
                 log.warning("A process of the cluster was killed; starting the cluster again")
             finally:
                 _kill_children()
+
+
+def _give_way_to_searches() -> None:
+    os.nice(NICENESS)
+    if os.getsid(0) == os.getpid():
+        # Linux may share the cores between sessions first, and niceness then counts only inside.
+        with suppress(OSError):
+            Path("/proc/self/autogroup").write_text(str(NICENESS))
 
 
 def _leave_stopping_to_the_guard() -> None:

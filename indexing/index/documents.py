@@ -54,6 +54,7 @@ def documents_for(page_ids: Collection[int]) -> list[dict[str, Any]]:
         Content.objects.filter(pk__in=page_ids)
         .select_related("page")
         .defer("body")
+        .order_by("pk")  # The engine settles ties by which page it got first.
         .annotate(
             same_text=Exists(earlier.filter(fingerprint=OuterRef("fingerprint"))),
             same_address=Exists(earlier.filter(page__url_key=OuterRef("page__url_key"))),
