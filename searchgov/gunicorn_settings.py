@@ -9,6 +9,8 @@ from gunicorn.glogging import Logger
 
 from searchgov.logs import LOGGING
 
+REQUESTS_PER_CONNECTION = 50
+
 
 class NoAccessLog(Logger):
     def access(self, *details: Any) -> None:
@@ -23,6 +25,13 @@ control_socket_disable = True
 limit_request_line = 8190
 logconfig_dict = LOGGING
 logger_class = NoAccessLog
+
+
+def pre_request(worker: Any, request: Any) -> None:
+    """A connection stays with the process that accepted it, so one process may get all the work."""
+    if request.req_number >= REQUESTS_PER_CONNECTION:
+        request.force_close()
+
 
 if os.environ.get("SEARCHGOV_METRICS_TOKEN"):
     # Each process counts in a file here, and a scrape adds them up.
