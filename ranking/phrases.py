@@ -3,13 +3,17 @@
 import re
 from functools import lru_cache
 
-from indexing.analysis.analyser import UNSPACED, is_number, is_unspaced, normalise
+from indexing.analysis.analyser import UNSPACED, fold, is_number, is_unspaced, normalise
 
 _LETTER = rf"[^\W\d_{UNSPACED}]"
+_ASCII = bytes(range(128))
+_NOT_ALPHANUMERIC = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
 
 
 def has_phrase(text: str, phrase: tuple[str, ...], language: str) -> bool:
     """Normalising is slow, so it is first tried on the words where the phrase seems to be."""
+    if _skeleton("".join(phrase)) not in _skeleton(text) and not _hides_letters(text):
+        return False
     pattern, lowered = phrase_pattern(phrase), text.encode().lower().decode()  # Quick: ASCII only.
     if seeming := pattern.search(lowered):
         start, end = lowered.rfind(" ", 0, seeming.start()), lowered.find(" ", seeming.end())
@@ -30,3 +34,14 @@ def _whole_word(word: str) -> str:
     if is_number(word):
         return rf"{literal}(?<!\d{literal})(?<!\d\.{literal})(?!\.?\d)"
     return literal if is_unspaced(word) else f"{literal}(?<!{_LETTER}{literal})(?!{_LETTER})"
+
+
+def _skeleton(text: str) -> bytes:
+    """Its ASCII letters and digits, none of which normalising removes."""
+    return text.encode().translate(None, _NOT_ALPHANUMERIC).lower()
+
+
+def _hides_letters(text: str) -> bool:
+    """Whether normalising would add to its skeleton, as "é" does and a curly quote does not."""
+    others = set(text.encode().translate(None, _ASCII).decode())
+    return bool(_skeleton(fold(" ".join(others))))

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from indexing.analysis.analyser import normalise, words
 from indexing.analysis.counts import count_terms
 from ranking.factors.text import score_text
-from ranking.phrases import phrase_pattern
+from ranking.phrases import has_phrase, phrase_pattern
 from ranking.query import MAX_READINGS, MAX_WORDS, parse
 from ranking.results import MARK_END, MARK_START
 from ranking.snippets import SNIPPET_LENGTH, Highlighter
@@ -84,6 +84,17 @@ def test_any_query_can_be_scored_and_highlighted(text, body):
 def test_a_phrase_is_found_in_any_text_that_has_it(before, phrase, after):
     pattern = phrase_pattern(tuple(words(phrase, "en")))
     assert pattern.search(normalise(f"{before} {phrase} {after}", "en"))
+
+
+PIECES = st.sampled_from([*"aBe1 .,'’-éßＡ™½国ж\u0301\u00ad", "000"])
+
+
+@given(st.lists(PIECES, max_size=12).map("".join), st.lists(PIECES, max_size=3).map("".join))
+def test_the_quick_ways_to_a_phrase_agree_with_normalising_the_whole_text(text, other):
+    for phrase in (words(text, "en")[:2], words(text, "en")[1:], words(other, "en")):
+        if phrase := tuple(phrase):
+            slowly = phrase_pattern(phrase).search(normalise(text, "en"))
+            assert has_phrase(text, phrase, "en") == bool(slowly)
 
 
 def test_a_phrase_is_made_of_whole_words_and_whole_numbers():

@@ -14,7 +14,7 @@ from benchmarks.speed.load import Target, request
 from benchmarks.speed.usage import wall_seconds
 
 GUIDE = "/api/v2/guide"
-SEARCHES_PER_PAGE = 100
+LOGGED_SEARCHES = 5_000_000
 RECORDS = 1000
 
 
@@ -59,7 +59,7 @@ def _searches(bench: Bench, install: Install, key: str) -> Report:
 
 
 def _admin(bench: Bench, product: Product) -> Report:
-    searches = SEARCHES_PER_PAGE * bench.pages
+    searches = bench.scaled(LOGGED_SEARCHES)
     screens = inside(product, "history.add_history", searches)
     with requests.Session() as browser:
         browser.trust_env = False
