@@ -127,7 +127,9 @@ def _read(run: Run, fetcher: Fetcher, visit: Visit, reading: Reading) -> None:
 def _may_be_unchanged(run: Run, page: Page) -> bool:
     is_recent = page.downloaded_at and timezone.now() - page.downloaded_at < TRUST_NOT_MODIFIED
     is_asked_for = run.crawl.extent == Crawl.Extent.LISTED
-    return bool(is_recent) and page.rules_hash == run.rules_hash and not is_asked_for
+    if is_asked_for or page.reason == "too_large":  # a busy machine may have run out of time
+        return False
+    return bool(is_recent) and page.rules_hash == run.rules_hash
 
 
 def _moved(run: Run, visit: Visit, reading: Reading, target: str) -> Refusal:

@@ -29,6 +29,14 @@ def test_a_second_crawl_downloads_no_unchanged_page(listed, twelve):
     assert [asked.status for asked in server.log if asked.path in twelve] == [304] * 12
 
 
+def test_a_file_that_ran_out_of_time_is_read_again_at_its_next_visit(listed):
+    _, crawler = listed({"/a": page("A")})
+    run(crawler)
+    crawler.pages.update(reason="too_large")
+    assert outcomes(run(crawler, everything=True)) == {"/a": "unchanged"}
+    assert crawler.pages.get().reason == ""
+
+
 def test_revisits_spread_out_until_the_page_changes(listed):
     server, crawler = listed({"/a": page("A")})
     waits = []
