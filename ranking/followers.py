@@ -57,7 +57,8 @@ class Follower(ABC):
             if follower._revision != profile.revision:
                 follower._catch_up(scope)
                 with _followers_lock:
-                    _followers[key] = follower  # at its new size
+                    if _followers.get(key, follower) is follower:  # and not one under newer rules
+                        _followers[key] = follower  # at its new size
         return follower
 
     def _catch_up(self, scope: Scope) -> None:

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from heapq import merge
 from itertools import islice
 
 from indexing.analysis.analyser import is_unspaced, words
@@ -74,3 +75,21 @@ class Phrases:
     @cached_property
     def _letters(self) -> list[str]:
         return sorted(c for c in set("".join(self._words)) if c.isalpha() and not is_unspaced(c))
+
+
+class MergedPhrases(Phrases):
+    """Several that each have their shortest lines first, read as one."""
+
+    def __init__(self, *parts: Phrases) -> None:
+        self._parts = parts
+
+    def _lines_with(self, piece: str) -> Iterator[tuple[str, int]]:
+        found = (part._lines_with(piece) for part in self._parts)
+        return merge(*found, key=lambda one: len(one[0]))
+
+    def _has(self, beginning: str) -> bool:
+        return any(part._has(beginning) for part in self._parts)
+
+    @cached_property
+    def _letters(self) -> list[str]:
+        return sorted({letter for part in self._parts for letter in part._letters})

@@ -67,8 +67,7 @@ class _Suggester:
             is_found = True
             yield phrase
         if not is_found:
-            everything = self._phrases, *titles.phrases
-            others = (other for phrases in everything for other in phrases.respellings(typed))
+            others = [*self._phrases.respellings(typed), *titles.phrases.respellings(typed)]
             for other in dict.fromkeys(map(tuple, others)):
                 yield from self._matching(other, titles)
 
@@ -76,7 +75,7 @@ class _Suggester:
         for find in (Phrases.beginning, Phrases.holding):
             for places in _batches(find(self._phrases, typed)):
                 yield from self._still_answered(places)
-            for ids in _batches(pk for phrases in titles.phrases for pk in find(phrases, typed)):
+            for ids in _batches(find(titles.phrases, typed)):
                 # Read again, because a page is withdrawn before the index hears of it.
                 stored = read_column(self._scope, "title", ids)
                 now = {pk: titles.shortened(stored[pk]) for pk in ids if pk in stored}

@@ -7,7 +7,7 @@ from typing import Any
 
 from ranking.followers import Follower
 from ranking.scope import Scope
-from ranking.typeahead.phrases import Phrases, line_for
+from ranking.typeahead.phrases import MergedPhrases, Phrases, line_for
 
 MAX_CHARACTERS = 80
 REPEATS = 3  # an ending that so many titles share names a site or a section
@@ -30,7 +30,7 @@ class Titles(Follower):
         self._parts: Counter[str] = Counter()
         self._lines: dict[int, bytes] = {}
         self._unsorted: list[bytes] = []
-        self.phrases = [Phrases([])]  # They may hold titles that have since gone.
+        self.phrases = self._sorted = Phrases([])  # may hold titles that have since gone
 
     def update(self, changed: list[int], pages: dict[int, Any]) -> None:
         for title in {title for pk, title in pages.items() if pk not in self._lines}:
@@ -47,9 +47,10 @@ class Titles(Follower):
         altered = {pk for pk, _ in before.items() ^ after.items()}
         self._unsorted += [after.get(pk, b"") for pk in altered]
         if len(self._unsorted) > UNSORTED_SHARE * self.size:
-            self._unsorted, self.phrases = [], [_in_order(self._lines.values())]
+            self.phrases = self._sorted = _in_order(self._lines.values())
+            self._unsorted = []
         elif altered:
-            self.phrases = [self.phrases[0], _in_order(self._unsorted)]
+            self.phrases = MergedPhrases(self._sorted, _in_order(self._unsorted))
 
     def shortened(self, title: str) -> str:
         pieces = _SEPARATOR.split(title.lower())  # parts, with the separators between them

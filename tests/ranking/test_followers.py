@@ -6,6 +6,7 @@ from ranking.followers import Members
 from ranking.profile import site_profile
 from ranking.scope import Scope
 from ranking.typeahead import titles
+from ranking.typeahead.phrases import MergedPhrases
 from ranking.typeahead.suggest import suggest
 from ranking.typeahead.titles import Titles
 from tenants.models import Takedown
@@ -32,13 +33,14 @@ def test_only_a_takedown_that_reaches_the_site_has_its_pages_read_again(pages):
     assert Members.of(scope()).size == 3
 
 
-def test_a_few_changed_titles_show_without_all_being_sorted_again(crawler, pages, monkeypatch):
-    sorted_once = Titles.of(scope()).phrases[0]
+def test_a_few_changed_titles_show_before_all_are_sorted_again(crawler, pages, monkeypatch):
+    Titles.of(scope())
     monkeypatch.setattr(titles, "UNSORTED_SHARE", 2)
-    build.indexed(crawler, {"/fees": {"title": "Prices"}, "/camps": {"title": "Camping"}})
+    changed = {"/fees": "Prices", "/camps": "Camping", "/trail": "Trail"}
+    build.indexed(crawler, {path: {"title": title} for path, title in changed.items()})
     store.withdraw([pages[1].pk])
     send_changes()
     typed = ["pri", "cmaping", "fee", "map", "tra"]
     offered = [suggest(site_profile("parks"), prefix) for prefix in typed]
-    assert offered == [["prices"], ["camping"], [], [], ["trails"]]
-    assert Titles.of(scope()).phrases[0] is sorted_once
+    assert offered == [["prices"], ["camping"], [], [], ["trail", "trails"]]
+    assert isinstance(Titles.of(scope()).phrases, MergedPhrases)
