@@ -21,7 +21,7 @@ MAX_TOKENS = 256
 FILES = {"tokenizer": "tokenizer.json", "network": "onnx/model_quantized.onnx"}
 SLICE_SECONDS = 15
 MIN_TEXTS = 5  # a whole page, so that even a starved slice gets something done
-NICENESS = 15
+NICENESS = 5  # on top of the worker's own
 TIMEOUT_SECONDS = 120  # for a slice and, the first time, the download
 
 

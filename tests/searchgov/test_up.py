@@ -4,7 +4,9 @@ import json
 import re
 
 import psutil
+import requests
 
+from searchgov.gunicorn_settings import REQUESTS_PER_CONNECTION
 from tests.support.service import Install, eventually
 from tests.support.web_server import page, sitemap
 
@@ -34,7 +36,14 @@ def test_the_demo_runs_takes_commands_survives_a_kill_and_stops(tmp_path, serve)
         assert status["healthy"]
         assert not any(status["backlog"].values())
 
+        with requests.Session() as client:
+            client.trust_env = False
+            replies = [client.get(f"{install.url}/healthz") for _ in range(REQUESTS_PER_CONNECTION)]
+        assert [one.headers["Connection"] for one in replies[-2:]] == ["keep-alive", "close"]
+
         orphans = install.processes()
+        web, workers = ([p for p in orphans if n in p.cmdline()] for n in ("gunicorn", "qcluster"))
+        assert min(p.nice() for p in workers) > max(p.nice() for p in web)
         install.programs[0].kill()
         install.programs[0].wait()
         assert install.up().found(site, "toll") == [tolls]
